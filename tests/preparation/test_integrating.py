@@ -66,7 +66,7 @@ def test_many_to_many_is_refused_unless_expected(after):
 def test_each_stacked_file_is_read_by_its_own_habits(after, write):
     first = write("a.csv", "id,price,day\n007,1.5,01/31/2024\n")
     second = write("b.csv", "ID;Preis;day;extra\n8;2,5;28/02/2024;x\n")
-    step = Stack(sources=second, rename={"preis": "price"}, label="from")
+    step = Stack(sources=second, rename={"preis": "price"}, source_column="from")
     assert after(first, step) == {
         "id": ["007", "8"],
         "price": [1.5, 2.5],
@@ -128,7 +128,7 @@ def test_date_parts_and_lags(after):
     days = [date(2024, 12, 30), date(2024, 1, 1), None, date(2024, 6, 1)]
     table = {"who": list("aaab"), "day": days, "x": ["03", "01", "09", "02"]}
     found = after(
-        table, DateParts(parts=["quarter", "week"]), Lag(columns="x", by="who", order="day")
+        table, DateParts(parts=["quarter", "week"]), Lag(columns="x", by="who", time="day")
     )
     assert found["day_quarter"] == [4, 1, None, 2]
     assert found["day_week"] == [1, 1, None, 22]

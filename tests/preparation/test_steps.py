@@ -39,7 +39,7 @@ def test_duplicates_agree_in_any_spelling_and_blank_keys_are_none(after, write):
 def test_incomplete_rows(after, write):
     table = write("t.csv", "a,b,c\n1,x,1\nNA,x,2\n?,,3\n")
     assert after(table, DropIncomplete())["c"] == [1]
-    assert after(table, DropIncomplete(most_blanks=1))["c"] == [1, 2]
+    assert after(table, DropIncomplete(max_blanks=1))["c"] == [1, 2]
     with pytest.raises(TenfoldError, match="No row"):
         after(table, KeepRows(column="c", above=3))
 
@@ -103,7 +103,7 @@ def test_outliers_by_range(after):
     assert flagged["x_outlier"] == [False] * 6 + [True]
     assert not any(flagged["rare_outlier"])
     assert after(table, Outliers(action="drop"))["x"] == [1, 2, 3, 4, 5, None]
-    assert after(table, Outliers(columns="x", action="clip", low=2, high=4))["x"] == [
+    assert after(table, Outliers(columns="x", action="clip", min=2, max=4))["x"] == [
         2,
         2,
         3,
@@ -183,9 +183,9 @@ def test_codes_are_those_of_the_first_table(after):
     coded = Recipe([OneHot()]).fit(first).apply(new)
     assert coded.to_dict(as_series=False) == {"c_a_2": [0, 0, 0], "c_b": [1, 0, 0]}
     assert Recipe([Ordinal()]).fit(first).apply(new)["c"].to_list() == [1, None, None]
-    assert after(first, Ordinal(columns="c", order=["b", "a"]))["c"] == [0, 1, 1, 1]
+    assert after(first, Ordinal(columns="c", values=["b", "a"]))["c"] == [0, 1, 1, 1]
     with pytest.raises(TenfoldError, match='"order" lacks "a"'):
-        after(first, Ordinal(columns="c", order=["b"]))
+        after(first, Ordinal(columns="c", values=["b"]))
 
 
 @pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])

@@ -17,9 +17,9 @@ PRICES = {"x": [4, 8, 15, 21, 21, 24, 25, 28, 34]}
 @pytest.mark.parametrize(
     ("method", "expected"),
     [
-        ("means", [9, 9, 9, 22, 22, 22, 29, 29, 29]),
-        ("medians", [8, 8, 8, 21, 21, 21, 28, 28, 28]),
-        ("boundaries", [4, 4, 15, 21, 21, 24, 25, 25, 34]),
+        ("mean", [9, 9, 9, 22, 22, 22, 29, 29, 29]),
+        ("median", [8, 8, 8, 21, 21, 21, 28, 28, 28]),
+        ("boundary", [4, 4, 15, 21, 21, 24, 25, 25, 34]),
     ],
 )
 def test_smoothing_by_bins_of_three(after, method, expected):
@@ -29,7 +29,7 @@ def test_smoothing_by_bins_of_three(after, method, expected):
 
 
 def test_ties_are_split_in_hand_and_take_the_upper_bin_later(after, weather):
-    step = Smooth(method="means", columns="temperature", depth=3, digits=0)
+    step = Smooth(method="mean", columns="temperature", depth=3, digits=0)
     expected = [84, 79, 84, 70, 64, 64, 64, 73, 70, 70, 73, 73, 79, 79]
     assert after(weather, step)["temperature"] == expected
     new = pl.DataFrame({"temperature": [75, 74, 0, 100, None]})

@@ -84,11 +84,11 @@ class OneHot(Step):
 
     columns: Sequence[str] = ()
     values: Sequence[Cell] = ()
-    most: int = 50
+    top_values: int = 50
     drop_first: bool = False
 
     def check(self) -> None:
-        self._at_least(1, "most", most=_MOST_FLAGS)
+        self._at_least(1, "top_values", most=_MOST_FLAGS)
 
     @property
     def learns(self) -> bool:
@@ -110,30 +110,30 @@ class OneHot(Step):
         if self.values:
             return lookup_of(column, [(each, str(each)) for each in self.values], "values")
         found = levels(table, column)
-        if found.height > self.most:
-            values = counted(found.height, "value")
+        if found.height > self.top_values:
             fitting.tell(
-                f'Of {values} of "{column.name}", the {self.most:,} commonest get a column ("most")'
+                f'Of {counted(found.height, "value")} of "{column.name}", the '
+                f'{self.top_values:,} commonest get a column ("top_values")'
             )
-        common = found.head(self.most).sort("key")
+        common = found.head(self.top_values).sort("key")
         return Lookup(column, tuple(common["key"]), tuple(common["label"]))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ordinal(Step):
-    """Replaces values by 0, 1, 2... in the given order, or else in that of the alphabet."""
+    """Replaces values by 0, 1, 2... in the order of `values`, or else of the alphabet."""
 
     columns: Sequence[str] = ()
-    order: Sequence[Cell] = ()
+    values: Sequence[Cell] = ()
     into: str | None = None
 
     def check(self) -> None:
-        if self.order:
-            self._needs("columns", ' with "order"')
+        if self.values:
+            self._needs("columns", ' with "values"')
 
     @property
     def learns(self) -> bool:
-        return not self.order
+        return not self.values
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         names = fitting.chosen(table, self.columns, ["category"])
@@ -143,12 +143,12 @@ class Ordinal(Step):
 
     def _lookup(self, table: Composed, column: Column) -> Lookup:
         found = levels(table, column)
-        if not self.order:
+        if not self.values:
             keys = sorted(found["key"], key=str if column.kind == "category" else float)
             return Lookup(column, tuple(keys), tuple(range(len(keys))))
-        lookup = lookup_of(column, [(cell, at) for at, cell in enumerate(self.order)], "order")
+        lookup = lookup_of(column, [(cell, at) for at, cell in enumerate(self.values)], "values")
         if lacking := found.filter(~found["key"].is_in(lookup.keys))["label"].to_list():
             raise TenfoldError(
-                f'"order" lacks {quoted(lacking)} of "{column.name}". List every value.'
+                f'"values" lacks {quoted(lacking)} of "{column.name}". List every value.'
             )
         return lookup

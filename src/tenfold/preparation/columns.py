@@ -196,7 +196,7 @@ class Lag(Step):
     columns: Sequence[str]
     periods: Sequence[int] = (1,)
     by: Sequence[str] = ()
-    order: str | None = None
+    time: str | None = None
 
     def check(self) -> None:
         self._needs("columns")
@@ -206,15 +206,15 @@ class Lag(Step):
         pairs = [
             (table.find(n, "columns"), period) for n in self.columns for period in self.periods
         ]
-        order = None
-        if self.order is not None:
-            is_date = table.kind(table.find(self.order, "order")) == "date"
-            order = column_of(table, self.order, "order", "date" if is_date else "number")
+        time = None
+        if self.time is not None:
+            is_date = table.kind(table.find(self.time, "time")) == "date"
+            time = column_of(table, self.time, "time", "date" if is_date else "number")
         shift = Shift(
             tuple(free_names((f"{name}_lag_{period}" for name, period in pairs), table.columns)),
             tuple(name for name, _ in pairs),
             tuple(period for _, period in pairs),
             tuple(table.find(name, "by") for name in self.by),
-            order,
+            time,
         )
         return fitting.use(shift, table)

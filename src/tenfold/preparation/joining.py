@@ -121,7 +121,7 @@ class Stack(WithSources):
 
     sources: Sequence[object] = field(repr=False)
     rename: Mapping[str, str] = field(default_factory=dict)
-    label: str | None = None
+    source_column: str | None = None
 
     def check(self) -> None:
         super().check()
@@ -137,7 +137,7 @@ class Stack(WithSources):
         return replace(self, sources=[_placed(each, folder) for each in self.sources])
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
-        label = self.label and free_names([self.label], table.columns)[0]
+        label = self.source_column and free_names([self.source_column], table.columns)[0]
         append = Append(self.links, dict(self.rename), label, table.name.split(".")[0])
         # A new table gets none of the rows that this one is stacked with.
         fitting.transforms.append(replace(append, links=()))

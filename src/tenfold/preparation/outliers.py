@@ -31,22 +31,22 @@ class Outliers(Step):
     columns: Sequence[str] = ()
     method: Literal["range", "clusters"] = "range"
     action: Literal["flag", "drop", "clip", "blank"] = "flag"
-    low: float | None = None
-    high: float | None = None
+    min: float | None = None
+    max: float | None = None
     iqr: float | None = None
     deviations: float | None = None
     clusters: int | None = None
 
     def check(self) -> None:
         by_range = self.method == "range"
-        self._only_with(by_range, 'method = "range"', "low", "high", "deviations")
+        self._only_with(by_range, 'method = "range"', "min", "max", "deviations")
         self._only_with(not by_range, 'method = "clusters"', "clusters")
-        for bound in ("low", "high"):
+        for bound in ("min", "max"):
             self._one_of(bound, "iqr", "deviations", needed=False)
         self._at_least(0, "iqr", "deviations")
         self._at_least(1, "clusters", most=_MOST_CLUSTERS)
-        if self.low is not None:
-            self._at_least(self.low, "high")
+        if self.min is not None:
+            self._at_least(self.min, "max")
         if not by_range and self.action in ("clip", "blank"):
             raise TenfoldError(
                 f'"action" is "{self.action}". With clusters the choices are flag, drop.'
@@ -54,7 +54,7 @@ class Outliers(Step):
 
     @property
     def learns(self) -> bool:
-        return not self._given("low", "high")
+        return not self._given("min", "max")
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         columns = fitting.numbers(table, self.columns)
@@ -88,8 +88,8 @@ class Outliers(Step):
     def _range(self, table: Composed, column: Column, fitting: Fitting) -> tuple[float, float]:
         if not self.learns or not len(numbers := known_numbers(table, column)):
             return (
-                -np.inf if self.low is None else self.low,
-                np.inf if self.high is None else self.high,
+                -np.inf if self.min is None else self.min,
+                np.inf if self.max is None else self.max,
             )
         if self.deviations is None:
             low, high = _fences(numbers, _TUKEY_FENCE if self.iqr is None else self.iqr)

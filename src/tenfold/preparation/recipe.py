@@ -117,7 +117,7 @@ def naming(number: int, name: str) -> Iterator[None]:
     except FloatingPointError as error:
         raise TenfoldError(
             f"Step {number} ({name}): Some numbers are too large to calculate with. "
-            'Remove them first, with outliers and "low" and "high".'
+            'Remove them first, with outliers and "min" and "max".'
         ) from error
     except TenfoldError as error:
         raise TenfoldError(f"Step {number} ({name}): {error}") from error

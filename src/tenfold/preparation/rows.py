@@ -32,15 +32,15 @@ class DropDuplicates(Step):
 @dataclass(frozen=True, kw_only=True)
 class DropIncomplete(Step):
     columns: Sequence[str] = ()
-    most_blanks: int = 0
+    max_blanks: int = 0
 
     def check(self) -> None:
-        self._at_least(0, "most_blanks")
+        self._at_least(0, "max_blanks")
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         names = [table.find(name, "columns") for name in self.columns] or table.columns
         table.type_columns(names)
-        return fitting.use(Complete(tuple(names), self.most_blanks), table)
+        return fitting.use(Complete(tuple(names), self.max_blanks), table)
 
 
 @dataclass(frozen=True, kw_only=True)

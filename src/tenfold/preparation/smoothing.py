@@ -20,7 +20,7 @@ from tenfold.tables.composed import Composed
 class Smooth(Step):
     """By bins of `depth` rows each, or so many `bins`; or by a regression on other columns."""
 
-    method: Literal["means", "medians", "boundaries", "regression"]
+    method: Literal["mean", "median", "boundary", "regression"]
     columns: Sequence[str] = ()
     depth: int | None = None
     bins: int | None = None
@@ -69,12 +69,12 @@ class Smooth(Step):
         sizes = np.diff(starts, append=count)
         places: IntArray = np.repeat(np.arange(len(starts)), sizes)
         edges = lows = ordered[starts]
-        if self.method == "boundaries":
+        if self.method == "boundary":
             highs = ordered[starts + sizes - 1]
             middles = lows / 2 + highs / 2
             outcomes, edges = (np.column_stack([lows, each]).ravel() for each in (highs, middles))
             places = 2 * places + (ordered >= middles[places])
-        elif self.method == "means":
+        elif self.method == "mean":
             outcomes = np.add.reduceat(ordered, starts) / sizes
         else:
             outcomes = ordered[starts + (sizes - 1) // 2] / 2 + ordered[starts + sizes // 2] / 2

@@ -339,7 +339,7 @@ RECIPES = {
         steps.Recode(columns=["count"], values={"0": "none", "1": "few"}),
         steps.Ordinal(columns=["count"]),
         steps.OneHot(columns=["region", "member"]),
-        steps.Smooth(method="means", columns=["z"], bins=12),
+        steps.Smooth(method="mean", columns=["z"], bins=12),
         steps.Scale(method="z_score", columns=["x"], digits=2),
     ],
     "filled": [
