@@ -10,7 +10,7 @@ import tenfold
 from tenfold import TenfoldError
 from tenfold import preparation as p
 from tenfold.preparation import folds
-from tenfold.preparation.reading import STEPS
+from tenfold.preparation.catalog import STEPS
 
 ROWS = 400
 random = np.random.default_rng(1)

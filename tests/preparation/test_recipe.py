@@ -27,7 +27,7 @@ from tenfold.preparation import (
     Recode,
     Scale,
 )
-from tenfold.preparation.reading import STEPS
+from tenfold.preparation.catalog import STEPS, step_class
 
 TABLE = "id,price,x,y\n007,1.50,1,a\n07,NA,,b\n90000000000000000001,1e3,3,a\n"
 FILL = '[[step]]\ndo = "fill"\ncolumns = ["x"]\n'
@@ -182,5 +182,5 @@ def test_a_saved_model_holds_neither_the_rows_nor_the_address_of_a_joined_table(
 
 def test_the_manual_names_every_step_and_key():
     manual = (Path(__file__).parents[2] / "docs" / "preparing.md").read_text(encoding="utf-8")
-    words = {*STEPS, *(each.name for step in STEPS.values() for each in fields(step))}
+    words = {*STEPS, *(each.name for word in STEPS for each in fields(step_class(word)))}
     assert [word for word in sorted(words) if f"`{word}`" not in manual] == []

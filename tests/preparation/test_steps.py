@@ -184,7 +184,7 @@ def test_codes_are_those_of_the_first_table(after):
     assert coded.to_dict(as_series=False) == {"c_a_2": [0, 0, 0], "c_b": [1, 0, 0]}
     assert Recipe([Ordinal()]).fit(first).apply(new)["c"].to_list() == [1, None, None]
     assert after(first, Ordinal(columns="c", values=["b", "a"]))["c"] == [0, 1, 1, 1]
-    with pytest.raises(TenfoldError, match='"order" lacks "a"'):
+    with pytest.raises(TenfoldError, match='"values" lacks "a"'):
         after(first, Ordinal(columns="c", values=["b"]))
 
 

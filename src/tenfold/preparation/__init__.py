@@ -1,59 +1,59 @@
 """Recipes: steps that integrate, clean, transform and reduce a table, and are fitted into data."""
 
-from tenfold.preparation.changes import Change
-from tenfold.preparation.coding import Hierarchy, OneHot, Ordinal, Recode
-from tenfold.preparation.columns import (
-    Calculate,
-    Convert,
-    DateParts,
-    DropColumns,
-    KeepColumns,
-    Lag,
-    Rename,
-)
-from tenfold.preparation.customers import ItemsToColumns, RollUp
-from tenfold.preparation.filling import Fill
-from tenfold.preparation.joining import Join, Stack
-from tenfold.preparation.outliers import Outliers
-from tenfold.preparation.preparing import prepare
-from tenfold.preparation.recipe import FittedRecipe, Recipe
-from tenfold.preparation.reducing import Pca, Select
-from tenfold.preparation.rows import DropDuplicates, DropIncomplete, KeepRows
-from tenfold.preparation.sampling import Representatives, Sample
-from tenfold.preparation.scaling import Discretize, Histogram, Scale
-from tenfold.preparation.smoothing import Smooth
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Calculate",
-    "Change",
-    "Convert",
-    "DateParts",
-    "Discretize",
-    "DropColumns",
-    "DropDuplicates",
-    "DropIncomplete",
-    "Fill",
-    "FittedRecipe",
-    "Hierarchy",
-    "Histogram",
-    "ItemsToColumns",
-    "Join",
-    "KeepColumns",
-    "KeepRows",
-    "Lag",
-    "OneHot",
-    "Ordinal",
-    "Outliers",
-    "Pca",
-    "Recipe",
-    "Recode",
-    "Rename",
-    "Representatives",
-    "RollUp",
-    "Sample",
-    "Scale",
-    "Select",
-    "Smooth",
-    "Stack",
-    "prepare",
-]
+from tenfold.preparation.catalog import STEPS, class_name
+
+if TYPE_CHECKING:
+    from tenfold.preparation.changes import Change as Change
+    from tenfold.preparation.coding import Hierarchy as Hierarchy
+    from tenfold.preparation.coding import OneHot as OneHot
+    from tenfold.preparation.coding import Ordinal as Ordinal
+    from tenfold.preparation.coding import Recode as Recode
+    from tenfold.preparation.columns import Calculate as Calculate
+    from tenfold.preparation.columns import Convert as Convert
+    from tenfold.preparation.columns import DateParts as DateParts
+    from tenfold.preparation.columns import DropColumns as DropColumns
+    from tenfold.preparation.columns import KeepColumns as KeepColumns
+    from tenfold.preparation.columns import Lag as Lag
+    from tenfold.preparation.columns import Rename as Rename
+    from tenfold.preparation.customers import ItemsToColumns as ItemsToColumns
+    from tenfold.preparation.customers import RollUp as RollUp
+    from tenfold.preparation.filling import Fill as Fill
+    from tenfold.preparation.joining import Join as Join
+    from tenfold.preparation.joining import Stack as Stack
+    from tenfold.preparation.outliers import Outliers as Outliers
+    from tenfold.preparation.preparing import prepare as prepare
+    from tenfold.preparation.recipe import FittedRecipe as FittedRecipe
+    from tenfold.preparation.recipe import Recipe as Recipe
+    from tenfold.preparation.reducing import Pca as Pca
+    from tenfold.preparation.reducing import Select as Select
+    from tenfold.preparation.rows import DropDuplicates as DropDuplicates
+    from tenfold.preparation.rows import DropIncomplete as DropIncomplete
+    from tenfold.preparation.rows import KeepRows as KeepRows
+    from tenfold.preparation.sampling import Representatives as Representatives
+    from tenfold.preparation.sampling import Sample as Sample
+    from tenfold.preparation.scaling import Discretize as Discretize
+    from tenfold.preparation.scaling import Histogram as Histogram
+    from tenfold.preparation.scaling import Scale as Scale
+    from tenfold.preparation.smoothing import Smooth as Smooth
+
+_HOMES = {class_name(word): module for word, module in STEPS.items()}
+_HOMES |= {
+    "Change": "changes",
+    "FittedRecipe": "recipe",
+    "Recipe": "recipe",
+    "prepare": "preparing",
+}
+__all__ = [*_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -61,6 +61,11 @@ class _PerCustomer(Step):
         if self.item_value == "sum":
             self._needs("amount", ' for item_value = "sum"')
 
+    @property
+    def _columns(self) -> list[str]:
+        listed = (name for summary in _OF_NUMBERS for name in getattr(self, summary))
+        return [*self.id, *self.amount, *listed, *filter(None, [self.date])]
+
     def _measures(self, table: Composed, amount: tuple[Column, ...]) -> Iterator[Measure]:
         for summary in (*_OF_NUMBERS, *_OF_ANYTHING):
             for name in getattr(self, summary):
@@ -73,7 +78,8 @@ class _PerCustomer(Step):
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         ids = tuple(table.find(name, "id") for name in self.id)
-        table.measurements(filter(table.has, [*ids, *self.amount, self.date or ""]))
+        # This types the columns side by side, ahead of their use.
+        table.measurements(filter(table.has, self._columns))
         amount = tuple(column_of(table, name, "amount", "number") for name in self.amount)
         measures = list(self._measures(table, amount))
         taken = [*ids, *filter(None, [self.outcome])]
@@ -126,6 +132,10 @@ class RollUp(_PerCustomer):
     """Recency, frequency, monetary value and other summaries of each customer's lines."""
 
     order: str | None = None
+
+    @property
+    def _columns(self) -> list[str]:
+        return [*super()._columns, *filter(None, [self.order])]
 
     def _measures(self, table: Composed, amount: tuple[Column, ...]) -> Iterator[Measure]:
         if self.date is not None:

@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from tenfold.errors import TenfoldError
-from tenfold.learners.linear import Discriminant, Linear
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import (
     Filled,
@@ -27,6 +26,12 @@ from tenfold.tables import Kind
 from tenfold.tables.composed import Composed
 
 _MOST_CLASSES = 100
+_SUMMARIES = {
+    # A mean's last digits depend on how many threads add it up.
+    "mean": pl.col("x").mean().round_sig_figs(12),
+    "median": pl.col("x").median(),
+    "mode": pl.col("x").mode().min(),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,10 +117,10 @@ class Fill(Step):
             )
         return None if name is None else column_of(table, name, "by")
 
-    def _summary(self, column: Column) -> str:
+    def _summary(self, column: Column) -> pl.Expr:
         if column.kind == "category" or self.method == "mode":
-            return "mode"
-        return "mean" if self.method in ("mean", "class_mean") else "median"
+            return _SUMMARIES["mode"]
+        return _SUMMARIES["mean" if self.method in ("mean", "class_mean") else "median"]
 
     def _value(self, table: Composed, column: Column) -> Value:
         if self.value is not None:
@@ -125,7 +130,7 @@ class Fill(Step):
         if column.kind == "category":
             return str(levels(table, column)["label"][0])
         numbers = pl.DataFrame({"x": known_numbers(table, column)})
-        found = float(numbers.select(_SUMMARIES[self._summary(column)]).item())
+        found = float(numbers.select(self._summary(column)).item())
         if column.kind == "number":
             return found
         days = np.floor(found) if read(table, column).dtype == pl.Date else found
@@ -150,11 +155,13 @@ class Fill(Step):
                 "x": values if column.kind == "category" else values.cast(pl.Float64),
             }
         )
-        found = rows.drop_nulls().group_by("key").agg(_SUMMARIES[self._summary(column)]).sort("key")
+        found = rows.drop_nulls().group_by("key").agg(self._summary(column)).sort("key")
         return Lookup(by, tuple(found["key"]), tuple(found["x"]))
 
     def _model(self, table: Composed, column: Column, fitting: Fitting) -> Predicted:
         """Ridge regression for a number and discriminant analysis for a category."""
+        from tenfold.learners.linear import Discriminant, Linear
+
         others = [
             n for n in fitting.chosen(table, self.using, ANY_KIND, "using") if n != column.name
         ]
@@ -167,11 +174,3 @@ class Fill(Step):
             table, others, places.cast(pl.Float64).to_numpy(), common.height
         )
         return Predicted(training.schema, Discriminant().fit(training), tuple(common["label"]))
-
-
-# A mean's last digits depend on how many threads add it up.
-_SUMMARIES = {
-    "mean": pl.col("x").mean().round_sig_figs(12),
-    "median": pl.col("x").median(),
-    "mode": pl.col("x").mode().min(),
-}

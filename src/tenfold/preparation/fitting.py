@@ -1,16 +1,18 @@
-"""What a step is told while it is fitted, and where it leaves its transforms."""
+"""What a step is told while it is fitted, and where it leaves its transforms.
+
+Here and in the steps, learners and metrics are imported where they are used: few recipes need them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.errors import TenfoldError, check_seed
-from tenfold.learners.training import Training
-from tenfold.metrics.information import depth_cuts
 from tenfold.models.schema import Column, Schema
 from tenfold.models.transforms.columns import Derive
 from tenfold.models.transforms.formulas import Formula, Lookup, measured
@@ -21,6 +23,9 @@ from tenfold.tables.composed import Composed
 from tenfold.tables.identifiers import naming_reason
 from tenfold.tables.keys import name_key
 from tenfold.tables.targets import actual_values
+
+if TYPE_CHECKING:
+    from tenfold.learners.training import Training
 
 ANY_KIND: tuple[Kind, ...] = ("number", "category", "date")
 _CLASSES_OF_A_NUMBER = 5
@@ -45,7 +50,7 @@ class Fitting:
     def in_fold(self) -> bool:
         return self.target is not None
 
-    def random(self) -> np.random.Generator:
+    def random(self) -> "np.random.Generator":
         return np.random.default_rng([self.seed, len(self.transforms)])
 
     def tell(self, message: str) -> None:
@@ -108,6 +113,8 @@ class Fitting:
 
     def classes(self, table: Composed) -> IntArray:
         """Each row's class, or -1. A number to predict is cut into classes of equal depth."""
+        from tenfold.metrics.information import depth_cuts
+
         actual, classes = self.outcomes(table)
         codes = actual if classes else np.digitize(actual, depth_cuts(actual, _CLASSES_OF_A_NUMBER))
         return np.where(np.isnan(actual), -1, codes).astype(np.int64)
@@ -118,8 +125,10 @@ class Fitting:
         names: Sequence[str],
         actual: FloatArray | None = None,
         classes: int = 0,
-    ) -> Training:
+    ) -> "Training":
         """These columns as learners read them, in the rows whose `actual` is known."""
+        from tenfold.learners.training import Training
+
         if not names:
             raise TenfoldError(f"{table.name} has no column to work from. Name some in the step.")
         schema = Schema.of(pl.DataFrame([table.column(name) for name in names]), table)

@@ -1,11 +1,10 @@
 """Steps that bring in other tables."""
 
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from tenfold.errors import TenfoldError
 from tenfold.models.transforms.joining import Append, Attach, Link, Relation
@@ -27,18 +26,10 @@ _NOT_TEXT: dict[str, type | tuple[type, ...]] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class WithSources(Step):
+class _WithSources(Step):
     fits_in_folds = False
 
     reading: Mapping[str, object] = field(default_factory=dict)
-
-    @property
-    @abstractmethod
-    def links(self) -> tuple[Link, ...]: ...
-
-    @abstractmethod
-    def beside(self, folder: Path) -> "WithSources":
-        """With relative paths counted from the recipe's folder."""
 
     def check(self) -> None:
         for key, value in self.reading.items():
@@ -65,7 +56,7 @@ def _placed(source: object, folder: Path) -> object:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Join(WithSources):
+class Join(_WithSources):
     """Adds the columns of another table to the rows that have the same key."""
 
     source: object = field(repr=False)
@@ -89,7 +80,7 @@ class Join(WithSources):
     def links(self) -> tuple[Link, ...]:
         return (self._link(self.source, self.name, "source"),)
 
-    def beside(self, folder: Path) -> "Join":
+    def beside(self, folder: Path) -> Self:
         return replace(self, source=_placed(self.source, folder))
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
@@ -116,7 +107,7 @@ class Join(WithSources):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stack(WithSources):
+class Stack(_WithSources):
     """Puts other tables' rows below the table's own."""
 
     sources: Sequence[object] = field(repr=False)
@@ -133,7 +124,7 @@ class Stack(WithSources):
         numbered = enumerate(self.sources, start=1)
         return tuple(self._link(each, None, f"source_{number}") for number, each in numbered)
 
-    def beside(self, folder: Path) -> "Stack":
+    def beside(self, folder: Path) -> Self:
         return replace(self, sources=[_placed(each, folder) for each in self.sources])
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:

@@ -8,8 +8,6 @@ import numpy as np
 
 from tenfold.arrays import FloatArray
 from tenfold.errors import TenfoldError
-from tenfold.learners.encoding import fit_design, straight
-from tenfold.learners.kmeans import kmeans, nearest_centres
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import Binned, Clipped, Formula, Remote
 from tenfold.models.transforms.rows import Filter
@@ -106,6 +104,9 @@ class Outliers(Step):
         return low, high
 
     def _remote(self, table: Composed, columns: list[Column], fitting: Fitting) -> Remote:
+        from tenfold.learners.encoding import fit_design, straight
+        from tenfold.learners.kmeans import kmeans, nearest_centres
+
         training = fitting.training(table, [column.name for column in columns])
         design = fit_design(training, straight)
         # A blank is no reason to call a row an outlier.

@@ -7,45 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from tenfold.errors import TenfoldError
-from tenfold.preparation import (
-    coding,
-    columns,
-    customers,
-    filling,
-    joining,
-    outliers,
-    reducing,
-    rows,
-    sampling,
-    scaling,
-    smoothing,
-)
-from tenfold.preparation.step import Step, StepError, how_to_give, with_choices
+from tenfold.preparation.catalog import STEPS, step_class
+from tenfold.preparation.step import Step, StepError, as_word, how_to_give, with_choices
 from tenfold.tables import without_password
 from tenfold.tables.paths import expanded
 
-_CLASSES: tuple[type[Step], ...] = (
-    *(
-        joining.Join,
-        joining.Stack,
-        columns.Rename,
-        coding.Recode,
-        columns.Convert,
-        columns.Calculate,
-    ),
-    *(customers.RollUp, customers.ItemsToColumns, columns.DateParts, columns.Lag),
-    *(
-        columns.KeepColumns,
-        columns.DropColumns,
-        rows.KeepRows,
-        rows.DropDuplicates,
-        rows.DropIncomplete,
-    ),
-    *(filling.Fill, smoothing.Smooth, outliers.Outliers),
-    *(scaling.Scale, scaling.Discretize, coding.Hierarchy, coding.OneHot, coding.Ordinal),
-    *(reducing.Select, reducing.Pca, scaling.Histogram, sampling.Representatives, sampling.Sample),
-)
-STEPS = {each.word(): each for each in _CLASSES}
 _TOP_KEYS = ("step", "target")
 _MOST_BYTES = 20_000_000
 
@@ -88,17 +54,17 @@ def _parsed(file: Path, shown: str) -> dict[str, Any]:
 
 
 def _step(number: int, keys: dict[str, Any], folder: Path) -> Step:
-    word = keys.pop("do", None)
-    kind = STEPS.get(str(word).strip().lower().replace("-", "_").replace(" ", "_"))
-    if kind is None:
-        fault = '"do" is missing' if word is None else f'"do" is "{word}"'
-        raise TenfoldError(f"Step {number}: {fault}. {with_choices(word, STEPS)}")
+    given = keys.pop("do", None)
+    if (word := as_word(str(given))) not in STEPS:
+        fault = '"do" is missing' if given is None else f'"do" is "{given}"'
+        raise TenfoldError(f"Step {number}: {fault}. {with_choices(given, STEPS)}")
+    kind = step_class(word)
     try:
         _check_keys(kind, keys)
         step = kind(**keys)
     except StepError as error:
-        raise TenfoldError(f"Step {number} ({kind.word()}): {error.cause}") from error
-    return step.beside(folder) if isinstance(step, joining.WithSources) else step
+        raise TenfoldError(f"Step {number} ({word}): {error.cause}") from error
+    return step.beside(folder)
 
 
 def _check_keys(kind: type[Step], keys: dict[str, Any]) -> None:

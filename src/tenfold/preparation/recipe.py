@@ -22,7 +22,6 @@ from tenfold.models.transforms.joining import Link
 from tenfold.models.transforms.run import Run
 from tenfold.preparation.changes import Change
 from tenfold.preparation.fitting import Fitting
-from tenfold.preparation.joining import WithSources
 from tenfold.preparation.reading import read_recipe
 from tenfold.preparation.step import Step
 from tenfold.tables import ReadOptions, Source, Table, open_table
@@ -64,7 +63,7 @@ class Recipe:
 
     @property
     def links(self) -> list[Link]:
-        return [link for step in self.steps if isinstance(step, WithSources) for link in step.links]
+        return [link for step in self.steps for link in step.links]
 
     def start(
         self, target: str | None, sources: Mapping[str, Source] | None, as_of: date | str | None

@@ -9,7 +9,6 @@ import numpy as np
 
 from tenfold.arrays import FloatArray
 from tenfold.errors import TenfoldError
-from tenfold.metrics.information import depth_cuts, mdl_cuts
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import Binned, Linear, Value, measured
 from tenfold.models.transforms.rows import Tally
@@ -114,6 +113,8 @@ class _Cutting(Step):
     ) -> FloatArray:
         if self._method == "edges" or not len(numbers):
             return np.array(self.edges, float)
+        from tenfold.metrics.information import depth_cuts, mdl_cuts
+
         if self._method == "depth":
             return depth_cuts(numbers, self._count)
         if self._method == "mdl":

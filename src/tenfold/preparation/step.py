@@ -6,12 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
+from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, ClassVar, Literal, Union, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
 import numpy as np
 
 from tenfold.errors import TenfoldError, quoted, suggestion
+from tenfold.models.transforms.joining import Link
 from tenfold.preparation.fitting import Fitting
 from tenfold.tables import without_password
 from tenfold.tables.composed import Composed
@@ -63,6 +65,15 @@ class Step(ABC):
         """Whether `compare` must keep test rows from it."""
         return False
 
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """The other tables that it reads."""
+        return ()
+
+    def beside(self, folder: Path) -> Self:
+        """With relative paths counted from the recipe's folder."""
+        return self
+
     @abstractmethod
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         """The table after this step. What does the same to new rows is left in `fitting`."""
@@ -95,6 +106,11 @@ class Step(ABC):
                     raise TenfoldError(f'"{key}" is {each}. Give {span}.')
 
 
+def as_word(text: str) -> str:
+    """A step or a choice may be written as "Z-score" or "roll up"."""
+    return re.sub("[- ]", "_", text.strip().lower())
+
+
 def with_choices(given: object, choices: Iterable[str]) -> str:
     """The valid choices in full, after the nearest of them if one is near."""
     words = list(choices)
@@ -125,8 +141,7 @@ def _as(hint: Any, value: Any) -> Any:
     if origin in (Union, UnionType):
         return next((v for part in parts if (v := _as(part, value)) is not _WRONG), _WRONG)
     if origin is Literal:
-        word = value.strip().lower().replace("-", "_") if isinstance(value, str) else None
-        return word if word in parts else _WRONG
+        return as_word(value) if isinstance(value, str) and as_word(value) in parts else _WRONG
     if origin is Sequence:
         is_list = isinstance(value, list | tuple | range | np.ndarray)
         items = tuple(_as(parts[0], each) for each in (value if is_list else [value]))
