@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from threading import Timer
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, MissingArgumentError, Parameter
 
 from tenfold import __version__
 from tenfold.cli.invocation import TYPED, without_typed_passwords
@@ -36,6 +36,8 @@ _COMMANDS = {
 
 def run() -> int:
     """`main` as a whole process."""
+    # From NumPy's import on, its idle threads would spin for a tenth of a second beside Polars'.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # Imports make many objects and little garbage. Searching them for cycles, as they are made and
     # again at exit, would be a fifth of a short command's time. A long one must free its arrays.
     resuming = Timer(_SHORT_SECONDS, gc.enable)
@@ -63,9 +65,7 @@ def main(arguments: Sequence[str]) -> int:
         status = _app()(words)
         sys.stdout.flush()
     except (TenfoldError, CycloptsError) as error:
-        remedy = " See --help." if isinstance(error, CycloptsError) else ""
-        cause = " ".join(without_typed_passwords(str(error)).split())
-        print(f"error: {cause}{remedy}", file=sys.stderr)
+        print("error:", *without_typed_passwords(_message(error)).split(), file=sys.stderr)
         return _BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -74,6 +74,18 @@ def main(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     return status or 0
+
+
+def _message(error: TenfoldError | CycloptsError) -> str:
+    if not isinstance(error, MissingArgumentError) or error.argument is None:
+        return f"{error} See --help." if isinstance(error, CycloptsError) else str(error)
+    name, wanted = error.argument.name, error.argument.parameter
+    example = f"{name} {wanted.metavar}" if wanted.metavar else name
+    remedy = f"Give {example}: {wanted.help} See --help."
+    if error.keyword:
+        return f"{name} has no value. {remedy}"
+    stray = f' "{error.unused_tokens[0]}" is not understood.' if error.unused_tokens else ""
+    return f"{name} is missing.{stray} {remedy}"
 
 
 def _app() -> App:
