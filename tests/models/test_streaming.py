@@ -93,13 +93,12 @@ def test_other_tasks_stream_too(same, simulate, source, task):
 
 
 @pytest.mark.parametrize(
-    ("step", "odd"),
-    [('do = "convert"\ncolumns = ["x"]\nfactor = 2', 1), ('do = "lag"\ncolumns = ["z"]', 2)],
+    "step", ['do = "convert"\ncolumns = ["x"]\nfactor = 2', 'do = "lag"\ncolumns = ["z"]']
 )
-def test_a_recipe_gives_the_same_in_batches(same, simulate, source, tmp_path, step, odd):
+def test_a_recipe_gives_the_same_in_batches(same, simulate, source, tmp_path, step):
     (recipe := tmp_path / "recipe.toml").write_text(f"[[step]]\n{step}\n")
     model = tenfold.compare(simulate(), target="y", learners=["logistic"], recipe=recipe).model
-    assert any(f'"x": {odd} ' in notice.message for notice in same(source, model)[2])
+    assert any('"x": 2 ' in notice.message for notice in same(source, model)[2])
 
 
 def test_refusals_are_those_of_the_whole_table(same, new, tmp_path):

@@ -7,7 +7,16 @@ import polars as pl
 import pytest
 
 import tenfold
-from tenfold.preparation import Convert, Discretize, Fill, KeepRows, Recipe, Recode
+from tenfold.preparation import (
+    Calculate,
+    Convert,
+    Discretize,
+    Fill,
+    KeepRows,
+    Outliers,
+    Recipe,
+    Recode,
+)
 
 EUROPEAN = """id;kg;pieces;day;share;zip
 1;1,500;1.200;03/04/2024;1,5;01234
@@ -51,3 +60,43 @@ def test_a_conversion_keeps_small_numbers(after):
 def test_bins_of_huge_numbers_have_short_labels(after):
     labels = after({"x": [0.0, 2e200]}, Discretize(columns="x", bins=2))["x"]
     assert labels == ["under 1e+200", "1e+200 or more"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"action": "clip", "min": 0}, [0, 2**53 + 1, 2**63 - 1, None]),
+        ({"action": "clip", "min": 2.0, "max": 2**53 + 3}, [2, 2**53 + 1, 2**53 + 3, None]),
+        ({"action": "blank", "max": 2**53}, [-5, None, None, None]),
+    ],
+)
+def test_clipping_rounds_no_whole_number(after, keys, expected):
+    table = {"x": [-5, 2**53 + 1, 2**63 - 1, None]}
+    assert repr(after(table, Outliers(columns="x", **keys))["x"]) == repr(expected)
+
+
+@pytest.mark.parametrize("dtype", [pl.Int8, pl.UInt8, pl.UInt64, pl.Float32])
+@pytest.mark.parametrize("least", [1.5, 1000, -3, 2.0**40])
+def test_a_bound_need_not_fit_the_type_of_its_column(after, dtype, least):
+    table = {"x": pl.Series([1, 100], dtype=dtype)}
+    clipped = after(table, Outliers(columns="x", action="clip", min=least))["x"]
+    assert clipped == [max(1, least), max(100, least)]
+
+
+def test_whole_numbers_are_calculated_exactly_and_never_wrap(after):
+    table = {"start": [1_700_000_000_000_000_001, None], "end": [1_700_000_000_000_000_004, 1]}
+    assert after(table, Calculate(into="x", subtract=["end", "start"]))["x"] == [3, None]
+    product = after(table, Calculate(into="x", multiply=["end", "start"]))["x"]
+    assert product == [pytest.approx(2.89e36), None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "notice"),
+    [(["N/A", "A17", ""], '"x": 2 cells could not'), (["N/A", "1", ""], 'In "x", 1 cell is read')],
+)
+def test_marks_are_counted_once_among_unreadable_cells(caplog, cells, notice):
+    fitted = Recipe([Fill(columns="x")]).fit(pl.DataFrame({"x": [1, 2, 3]}))
+    fitted.apply(pl.DataFrame({"x": ["4", "5", "6", *cells]}))
+    [message] = caplog.messages
+    assert notice in message
+    assert '"N/A"' in message

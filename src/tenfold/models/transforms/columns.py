@@ -10,8 +10,9 @@ from tenfold.errors import TenfoldError
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import Formula, Lookup, measured
 from tenfold.models.transforms.run import Count, Run, Transform
+from tenfold.tables import kind_of
 from tenfold.tables.composed import Composed
-from tenfold.tables.keys import name_key
+from tenfold.tables.keys import as_text, name_key
 from tenfold.tables.matching import shared_codes
 
 
@@ -45,7 +46,11 @@ def note_unreadable(table: Composed, column: Column, run: Run) -> None:
     if column.kind in ("number", "date") and table.has(column.name):
         reading = table.reading(column.name, column.kind, column.style)
         cells = table.saved(column.name).alias("")
-        cells = cells.clear() if reading.unreadable is None else cells.filter(reading.unreadable)
+        # Where the table reads the column as this kind itself, its own notice counts marks like NA.
+        if reading.unreadable is None and kind_of(table.typed(column.name)) == column.kind:
+            cells = cells.clear()
+        else:
+            cells = cells.filter(reading.values.is_null() & (as_text(cells) != ""))
         fate = f" could not be read as a {column.kind}, so are blank"
         run.note_count(Count.of("unreadable_values", (f'"{column.name}": ', "cell", fate), cells))
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import reduce
 from operator import add, mul, sub, truediv
-from typing import Literal, Protocol, TypeAlias, get_args
+from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray
+from tenfold.models.additive import binned
 from tenfold.models.design import Design
 from tenfold.models.forms import Form, in_blocks, settled
 from tenfold.models.schema import Column, Schema
@@ -101,10 +102,14 @@ class Arithmetic:
     @np.errstate(all="ignore")
     def values(self, table: Composed) -> pl.Series:
         found = reduce(_OPERATIONS[self.operation], (measured(table, c) for c in self.inputs))
-        are_whole = all(read(table, c).dtype in (pl.Int64, pl.Date) for c in self.inputs)
+        own = [read(table, column) for column in self.inputs]
+        stays_whole = self.operation != "divide" and {c.dtype for c in own} <= {pl.Int64, pl.Date}
+        if stays_whole and own[0].dtype == pl.Int64 and not (np.abs(found) > 2**62).any():
+            # Floats would round large whole numbers. They only show that nothing overflows.
+            exact: pl.Series = reduce(_OPERATIONS[self.operation], own)
+            return exact
         # The last digit is noise: 6 × 2.55 should be written as 15.3.
-        numbers = as_numbers(found).round_sig_figs(15)
-        return whole_if(are_whole and self.operation != "divide", numbers)
+        return whole_if(stays_whole, as_numbers(found).round_sig_figs(15))
 
 
 @dataclass(frozen=True)
@@ -116,9 +121,7 @@ class Binned(_OfOne):
     blank: Value = None
 
     def values(self, table: Composed) -> pl.Series:
-        # NaN sorts after infinity, which gives a blank the last outcome.
-        edges = np.append(self.edges, np.inf)
-        bins = np.searchsorted(edges, measured(table, self.input), side="right")
+        bins = binned(measured(table, self.input), self.edges)
         return _series((*self.outcomes, self.blank)).gather(bins)
 
 
@@ -197,11 +200,15 @@ class Clipped(_OfOne):
     """A value outside becomes a blank, and not the nearer bound."""
 
     def values(self, table: Composed) -> pl.Series:
-        numbers = measured(table, self.input)
-        inside = np.clip(numbers, self.low, self.high)
-        if self.blanks:
-            inside = np.where(inside == numbers, numbers, np.nan)
-        return whole_if(read(table, self.input).dtype.is_integer(), as_numbers(inside))
+        own, value = read(table, self.input), pl.col("value")
+        # Floats would round whole numbers above 2**53.
+        is_whole = own.dtype.is_integer()
+        numbers = (own if is_whole else own.cast(pl.Float64)).to_frame("value")
+        for bound, beyond in ((self.low, value < self.low), (self.high, value > self.high)):
+            if numbers.select(beyond.any()).item():
+                nearer = None if self.blanks else whole_if(is_whole, pl.Series([bound]))[0]
+                numbers = numbers.select(value=pl.when(beyond).then(nearer).otherwise(value))
+        return numbers["value"].alias("")
 
 
 @dataclass(frozen=True)
@@ -212,8 +219,7 @@ class DatePart(_OfOne):
 
     def values(self, table: Composed) -> pl.Series:
         dates = read(table, self.input).cast(pl.Datetime("us")).dt
-        parts = {name: getattr(dates, name) for name in get_args(CalendarPart)}
-        found: pl.Series = parts[self.part]()
+        found: pl.Series = getattr(dates, self.part)()
         return found.cast(pl.Int64)
 
 
