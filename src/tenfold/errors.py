@@ -1,5 +1,6 @@
 """The one exception that users see."""
 
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
@@ -16,6 +17,12 @@ def quoted(values: Iterable[object]) -> str:
     if len(words) > _MOST_LISTED:
         words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row", "1,200 rows" or "2 categories"."""
+    plural = re.sub("(?<![aeiou])y$", "ie", noun) + "s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 def suggestion(given: str, choices: Iterable[str]) -> str:

@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import polars as pl
 import pytest
@@ -49,6 +51,28 @@ def test_rules_are_measured_on_other_baskets_and_reported(capsys, folder):
     )
     assert [rule["test_confidence"] for rule in result["rules"]] == [0.5]
     assert "bread" in (folder / "r.html").read_text()
+
+
+@pytest.mark.parametrize("command", ["itemsets", "rules", "sequences"])
+def test_a_database_table_replaces_earlier_output_but_never_the_input(capsys, command):
+    with closing(sqlite3.connect("shop.db")) as database:
+        database.executescript(
+            "CREATE TABLE sales (id, time, item, support);"
+            "INSERT INTO sales VALUES (1, 1, 'tea', 0), (1, 2, 'jam', 0)"
+        )
+    line = f"{command} sqlite:///shop.db --table sales --out sqlite:///shop.db --replace"
+    line += " --basket id --item item" * (command != "sequences")
+    assert [main(f"{line} --out-table found".split()) for _ in range(2)] == [0, 0]
+    assert main(f"{line} --out-table sales".split()) == 2
+    assert "is an input" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["itemsets", "rules", "sequences"])
+def test_a_report_repeats_the_notices(folder, command):
+    rows = "order,customer,date,item,qty\n1,7,1,tea,1\n1,7,1,jam,-1\n2,7,2,tea,1\n"
+    (folder / "orders.csv").write_text(rows)
+    assert main([command, "orders.csv", "--out", "r.html"]) == 0
+    assert "a negative &#34;qty&#34;" in (folder / "r.html").read_text()
 
 
 @pytest.mark.parametrize(

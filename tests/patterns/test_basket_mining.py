@@ -134,6 +134,7 @@ def test_a_search_that_outgrows_its_memory_starts_again(monkeypatch, density):
         ({"consequents": ["jamm"]}, 'Did you mean "jam"'),
         ({"test_share": 0.01}, "leaves none"),
         ({"layout": "tall"}, "--layout"),
+        ({"seed": -1}, "--seed"),
         ({"jobs": 0}, "--jobs"),
     ],
 )
@@ -147,5 +148,9 @@ def test_the_miners_refuse_bad_options_alike(name):
     mine = getattr(tenfold, name)
     with pytest.raises(tenfold.TenfoldError, match="--jobs is 0"):
         mine([["a"]], jobs=0)
+    with pytest.raises(TenfoldError, match="has 3 items"):
+        mine([["a"]], min_length=3, max_length=2)
+    with pytest.raises(TenfoldError, match="at most 100,000,000"):
+        mine([["a"]], max_results=10**9)
     with pytest.raises(TypeError, match='Did you mean "sheet"'):
         mine([["a"]], shet=1)

@@ -80,7 +80,7 @@ def test_patterns_that_are_no_rules(show, noun):
 
 def test_an_empty_table(show):
     page = show(tenfold.sequences([["a"]], rules=True))
-    assert page.inner_text("h1") == "No sequence rule meets the limits"
+    assert page.inner_text("h1") == "No sequence rule meets the conditions"
 
 
 @pytest.mark.parametrize("columns", [{"a": [1]}, {"items": ["a"], "count": [1], "support": [1.0]}])

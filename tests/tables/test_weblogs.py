@@ -1,4 +1,5 @@
 import gzip
+import re
 from datetime import datetime
 
 import pytest
@@ -67,6 +68,7 @@ def test_what_is_left_out_is_counted(log):
     said = {notice.code: notice.message for notice in table.notices}
     counts = {"log_unreadable": 1, "log_robots": 3, "log_assets": 2, "log_failures": 2}
     assert all(f": {count} " in said[code] for code, count in counts.items())
+    assert re.search(r"from line \d\.$", said["log_unreadable"])
     assert "secret" not in said["log_unreadable"]
 
 

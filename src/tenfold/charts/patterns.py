@@ -8,6 +8,7 @@ from tenfold.charts.theme import ACCENT
 
 _ACROSS, _DOWN = 60, 30
 _BARS, _BAR_HEIGHT = 15, 34
+_COUNT = Axis("count", "Count", ",")
 _SUPPORT = Axis("support", "Support", ".3~%")
 _CONFIDENCE = Axis("confidence", "Confidence", zero=False)
 
@@ -20,7 +21,7 @@ LIFT_COLOR: Spec = {
 RULE_TOOLTIP = [
     words("antecedent", "If"),
     words("consequent", "Then"),
-    Axis("count", "Count", ",").tooltip,
+    _COUNT.tooltip,
     _SUPPORT.tooltip,
     _CONFIDENCE.tooltip,
     Axis("lift", "Lift", AMOUNT).tooltip,
@@ -71,11 +72,7 @@ def most_frequent(patterns: Patterns) -> Drawing:
         "height": _BAR_HEIGHT * table.height,
         "encoding": {
             "y": category(name) | {"axis": None},
-            "tooltip": [
-                words(name, "Items"),
-                Axis("count", "Count", ",").tooltip,
-                _SUPPORT.tooltip,
-            ],
+            "tooltip": [words(name, "Items"), _COUNT.tooltip, _SUPPORT.tooltip],
         },
         "layer": [
             {

@@ -65,10 +65,10 @@ class Patterns:
         cut = pl.when(text.str.len_chars() > _LONGEST_TEXT).then(short).otherwise(text)
         return spelled(self.frame[rows]).with_columns(cut)
 
-    def strongest(self, number: int) -> pl.Series:
-        """The rows of the rules with the highest lift."""
-        measures = self.frame.select("lift", "confidence", "count").fill_nan(None)
-        by, reverse = [*measures.columns, "index"], [False, False, False, True]
+    def best(self, number: int, *by_measures: str) -> pl.Series:
+        """The rows that stand highest on the measures. Among equals, the earlier one wins."""
+        measures = self.frame.select(by_measures).fill_nan(None)
+        by, reverse = [*by_measures, "index"], [False] * len(by_measures) + [True]
         best = measures.with_row_index().top_k(number, by=by, reverse=reverse)
         return best.sort(by, descending=[not up for up in reverse], nulls_last=True)["index"]
 

@@ -18,7 +18,7 @@ _SWEEPS = 4
 
 def rule_graph(patterns: Patterns) -> Drawing:
     patterns.check(rules=True)
-    rows = patterns.strongest(_RULES)
+    rows = patterns.best(_RULES, "lift", "confidence", "count")
     table = patterns.as_text(rows).select(RULE_COLUMNS)
     left, right = _sides(patterns, rows, table)
     levels = _untangled(left, right)

@@ -1,17 +1,13 @@
 """The options that `itemsets` and `rules` share."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from cyclopts import Group, Parameter
+from cyclopts import Parameter
 
 from tenfold.cli.options import option
-from tenfold.defaults import ITEM_BINS, TOP_PATTERNS
-
-BASKETS, PATTERNS, APPLYING = (
-    Group(title, sort_key=(place, 0))
-    for place, title in enumerate(("Baskets", "Which patterns", "Other baskets"), -3)
-)
+from tenfold.cli.pattern_options import BASKETS, PATTERNS
+from tenfold.defaults import ITEM_BINS
 
 
 def repeated(metavar: str, help: str, name: str) -> Any:
@@ -47,36 +43,10 @@ class Layout:
 
 @Parameter(name="*", group=PATTERNS)
 @dataclass(frozen=True)
-class Wanted:
-    min_support: Annotated[str | None, option("S", "The least share of baskets: 0.01 or 1%.")] = (
-        None
-    )
-    min_count: Annotated[int | None, option("N", "The least number of baskets.")] = None
-    top: Annotated[
-        int | None, option("K", f"Keep the best K; {TOP_PATTERNS} when no support is given.")
-    ] = None
-    min_length: Annotated[int | None, option("N", "The fewest items in a pattern.")] = None
-    max_length: Annotated[int | None, option("N", "The most items in a pattern.")] = None
+class Focus:
     containing: Annotated[
         list[str], repeated("ITEM", "Patterns hold one of these.", "--containing")
     ] = field(default_factory=list)
     without: Annotated[list[str], repeated("ITEM", "Leave this item out.", "--without")] = field(
         default_factory=list
     )
-
-    def summary(self, found: int, name: str, baskets: int) -> str:
-        things = f"{found:,} {name}{'s' * (found != 1)}"
-        if not found:
-            return f"No {name} in {baskets:,} baskets meets the conditions. Loosen them."
-        if (
-            self.min_support is None
-            and self.min_count is None
-            and found == (self.top or TOP_PATTERNS)
-        ):
-            more = "--top or --min-support gives more."
-            return f"The {things} with the highest counts in {baskets:,} baskets. {more}"
-        return f"{things} in {baskets:,} baskets."
-
-
-def keywords(*groups: Any) -> dict[str, Any]:
-    return {name: value for group in groups for name, value in asdict(group).items()}

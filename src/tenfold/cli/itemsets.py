@@ -7,10 +7,12 @@ from cyclopts import Parameter
 
 import tenfold
 from tenfold.cli import options
-from tenfold.cli.basket_options import PATTERNS, Layout, Wanted, keywords
+from tenfold.cli.basket_options import Focus, Layout
 from tenfold.cli.options import option
+from tenfold.cli.pattern_options import PATTERNS, MaxResults, Wanted, keywords
 from tenfold.cli.pattern_output import PatternOutput
 from tenfold.defaults import MOST_ITEMSETS
+from tenfold.errors import counted
 
 if TYPE_CHECKING:
     from tenfold.patterns.frames import Summary
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 class Kind:
     closed: Annotated[bool, option(None, "Only those with no superset of the same count.")] = False
     maximal: Annotated[bool, option(None, "Only those with no frequent superset.")] = False
-    max_results: Annotated[int, option("N", "Stop a search that finds more.")] = MOST_ITEMSETS
+    max_results: MaxResults = MOST_ITEMSETS
 
 
 def itemsets(
@@ -30,27 +32,28 @@ def itemsets(
     *,
     layout: Layout = Layout(),
     wanted: Wanted = Wanted(),
+    focus: Focus = Focus(),
     kind: Kind = Kind(),
     reading: options.Reading = options.Reading(),
     output: PatternOutput = PatternOutput(),
     running: options.Running = options.Running(),
 ) -> None:
-    output.check([source, *layout.inputs])
+    output.check(source, reading, *layout.inputs)
     heard: list[Summary] = []
     frame = tenfold.itemsets(
         source,
-        **keywords(layout, wanted, kind),
+        **keywords(layout, wanted, focus, kind),
         **reading.keywords(),
         jobs=running.jobs,
         listener=heard.append,
     )
     [summary] = heard
-    name = f"{'closed ' * kind.closed}{'maximal ' * kind.maximal}itemset"
+    noun = f"{'closed ' * kind.closed}{'maximal ' * kind.maximal}itemset"
     output.show(
         frame,
         name="itemsets",
-        summary=wanted.summary(frame.height, name, summary.baskets),
-        facts={"baskets": summary.baskets},
+        headline=wanted.headline(frame, noun, counted(summary.total, "basket")),
+        facts={"baskets": summary.total},
         notices=summary.notices,
         json=running.json,
     )

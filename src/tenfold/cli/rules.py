@@ -7,11 +7,12 @@ from cyclopts import Parameter
 
 import tenfold
 from tenfold.cli import options
-from tenfold.cli.basket_options import APPLYING, PATTERNS, Layout, Wanted, keywords, repeated
+from tenfold.cli.basket_options import Focus, Layout, repeated
 from tenfold.cli.options import option
+from tenfold.cli.pattern_options import APPLYING, PATTERNS, MaxResults, Wanted, keywords
 from tenfold.cli.pattern_output import PatternOutput
 from tenfold.defaults import MOST_RULES, OFFERS, RULE_CONFIDENCE
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,7 +42,7 @@ class Filters:
     non_redundant: Annotated[
         bool, option(None, "Drop rules that a shorter one equals or beats.")
     ] = False
-    max_results: Annotated[int, option("N", "Stop a search that finds more.")] = MOST_RULES
+    max_results: MaxResults = MOST_RULES
 
 
 @Parameter(name="*", group=APPLYING)
@@ -69,6 +70,7 @@ def rules(
     *,
     layout: Layout = Layout(),
     wanted: Wanted = Wanted(),
+    focus: Focus = Focus(),
     filters: Filters = Filters(),
     testing: Testing = Testing(),
     selling: Selling = Selling(),
@@ -76,10 +78,9 @@ def rules(
     output: PatternOutput = PatternOutput(),
     running: options.Running = options.Running(),
 ) -> None:
-    _check(
-        selling, output, is_searching=(wanted, filters, testing) != (Wanted(), Filters(), Testing())
-    )
-    output.check([source, *layout.inputs, testing.test, selling.cross_sell])
+    search = keywords(wanted, focus, filters, testing)
+    _check(selling, output, search != keywords(Wanted(), Focus(), Filters(), Testing()))
+    output.check(source, reading, *layout.inputs, testing.test, selling.cross_sell)
     heard: list[Summary] = []
     given: Any = {**keywords(layout), **reading.keywords()}
     found: str | pl.DataFrame = source
@@ -88,27 +89,27 @@ def rules(
 
         found = frame = tenfold.rules(
             source,
-            **keywords(wanted, filters, testing),
+            **search,
             **given,
             seed=running.seed,
             jobs=running.jobs,
             listener=heard.append,
         )
         given = for_further_baskets(given)
-        name, summary = "rules", wanted.summary(frame.height, "rule", heard[0].baskets)
-        if heard[0].test_baskets:
-            summary += f" The test columns measure them on {heard[0].test_baskets:,} other baskets."
+        name, headline = "rules", wanted.headline(frame, "rule", counted(heard[0].total, "basket"))
+        if tested := heard[0].test_total:
+            headline += f" The test columns measure them on {counted(tested, 'other basket')}."
     if selling.cross_sell is not None:
         frame = tenfold.cross_sell(
             found, selling.cross_sell, offers=selling.offers, listener=heard.append, **given
         )
-        served = f"{frame['basket'].n_unique():,} of {heard[-1].baskets:,} baskets"
-        name, summary = "offers", f"{frame.height:,} offers for {served}."
+        served = f"{frame['basket'].n_unique():,} of {counted(heard[-1].total, 'basket')}"
+        name, headline = "offers", f"{counted(frame.height, 'offer')} for {served}."
     output.show(
         frame,
         name=name,
-        summary=summary,
-        facts={"baskets": heard[-1].baskets, "test_baskets": heard[0].test_baskets},
+        headline=headline,
+        facts={"baskets": heard[-1].total, "test_baskets": heard[0].test_total},
         notices=dict.fromkeys(notice for each in heard for notice in each.notices),
         json=running.json,
     )

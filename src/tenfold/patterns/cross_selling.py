@@ -12,6 +12,7 @@ from tenfold.patterns.items import BLANK
 from tenfold.patterns.matching import Matcher
 from tenfold.patterns.reading.options import BasketOptions
 from tenfold.patterns.reading.sources import BasketSource, read_baskets
+from tenfold.patterns.reading.values import are_values
 from tenfold.patterns.spelling import unspelled
 from tenfold.patterns.thresholds import whole_number
 from tenfold.tables import Source, open_table
@@ -39,23 +40,18 @@ def cross_sell(
     best = _read_rules(rules).sort(_MEASURES, descending=True, maintain_order=True)
     matcher = Matcher.of(best)
     new = read_baskets(baskets, options, matcher.items)
-    if (
-        len(matcher.items)
-        and (matcher.items.codes_of(new.items.labels) == BLANK).all()
-        and len(new) > _FEW_BASKETS
-    ):
+    are_strangers = (matcher.items.codes_of(new.items.labels) == BLANK).all()
+    if len(matcher.items) and are_strangers and len(new) > _FEW_BASKETS:
         raise TenfoldError(
             f'The new baskets hold none of the rules\' items, such as "{matcher.items.labels[0]}". '
             "Check --layout, --item and --label."
         )
-    is_fact = matcher.items.labels.cast(pl.String).str.contains(" (?:=|<|>=) ")
-    is_offered = (~is_fact | is_fact.all()).to_numpy().astype(np.int64)
+    is_value = are_values(matcher.items)
+    is_offered = (~is_value | is_value.all()).astype(np.int64)
     places = matcher.offers(new, max(1, min(offers, len(matcher.items))), is_offered)
     owners, ranks = np.nonzero(places != BLANK)
     places = places[owners, ranks]
-    reasons = best.select("antecedent", *_MEASURES)[
-        matcher.bounds.searchsorted(places, "right") // 2 - 1
-    ]
+    reasons = best.select("antecedent", *_MEASURES)[matcher.rules_at(places)]
     if listener:
         listener(Summary(len(new), new.notices))
     columns = {

@@ -15,10 +15,10 @@ from tenfold.notices import Notice
 class Summary:
     """What a frame of patterns does not say about itself."""
 
-    baskets: int
-
+    total: int
+    """The baskets, or the histories, that its supports are shares of."""
     notices: tuple[Notice, ...]
-    test_baskets: int | None = None
+    test_total: int | None = None
 
 
 Listener: TypeAlias = Callable[[Summary], object]
@@ -43,6 +43,12 @@ def _cells(codes: Sequence[IntArray], labels: pl.Series | None) -> pl.Series:
     if labels.dtype == pl.Int64 and (labels[0], labels[-1]) == (0, len(labels) - 1):
         return pl.Series(np.concatenate(codes, dtype=np.int64))
     return labels.gather(pl.Series(np.concatenate(codes)))
+
+
+def unlisted(lists: pl.Series) -> tuple[IntArray, pl.Series]:
+    """The size of each list, and all their entries end to end."""
+    sizes = lists.list.len().fill_null(0)
+    return sizes.cast(pl.Int64).to_numpy(), lists.filter(sizes > 0).explode()
 
 
 def labelled(lists: pl.Series, labels: pl.Series) -> pl.Series:

@@ -24,7 +24,7 @@ def held_back(
             f"--test-share {test_share} of {len(baskets):,} baskets leaves none to "
             f"{'search' if count else 'test on'}. Give a share such as 0.3."
         )
-    is_held = np.random.default_rng(abs(seed)).permutation(len(baskets)) < count
+    is_held = np.random.default_rng(seed).permutation(len(baskets)) < count
     return baskets.take(~is_held), baskets.take(is_held)
 
 

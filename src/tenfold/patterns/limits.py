@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 import polars as pl
 
-from tenfold.errors import TenfoldError
-from tenfold.patterns.remedies import TooManyError, higher_support
+from tenfold.errors import TenfoldError, counted
+from tenfold.patterns.mining.miner import Miner
+from tenfold.patterns.remedies import TooManyError, higher_support, too_many
+from tenfold.patterns.thresholds import Thresholds
 
 _STEP = 0.6
 _QUICK_LIMIT = 200_000
@@ -24,86 +27,86 @@ class Bounded:
     `trial` does no more than raise where `attempt` would.
     """
 
-    attempt: Callable[[int, int | None, int], pl.DataFrame]
-    trial: Callable[[int, int | None, int], object]
+    attempt: Callable[[int, int, int], pl.DataFrame]
+    trial: Callable[[int, int, int], object]
     name: str
-    baskets: int
-    highest: int
-    lengths: tuple[int, int | None]
-    limit: int
+    miner: Miner
+    thresholds: Thresholds
 
-    def all_from(self, least: int) -> pl.DataFrame:
-        if (found := self._tried(least, self.lengths[1], self.limit)) is not None:
+    def all(self) -> pl.DataFrame:
+        least, limit = self._least, self.thresholds.max_results
+        if (found := self._tried(least, self.thresholds.max_length, limit)) is not None:
             return found
-        raise TenfoldError(
-            f"At a count of {least:,} in {self.baskets:,} baskets, there are too many {self.name} "
-            f"(--max-results is {self.limit:,}). {self._remedy(least)}"
-        )
+        among = counted(len(self.miner.baskets), "basket")
+        raise too_many(self.name, least, among, limit, self._remedies())
 
-    def most_frequent(self, top: int, least: int) -> pl.DataFrame:
+    def most_frequent(self, top: int) -> pl.DataFrame:
         """The `top` patterns with the highest counts, and the shorter ones among equals."""
-        too_few = max(least, self.highest) + 1
-        found = self.attempt(too_few, self.lengths[1], self.limit)
-        for limit in sorted({min(self.limit, max(_QUICK_LIMIT, 10 * top)), self.limit}):
-            too_many = least - 1
-            while too_few - too_many > 1:
-                count = max(
-                    int(too_few * _STEP), (too_few + too_many) // 2 if too_many >= least else least
-                )
-                trial = self._tried(count, self.lengths[1], limit)
+        least, longest, most = self._least, self.thresholds.max_length, self.thresholds.max_results
+        too_high = max(least, self.miner.highest) + 1
+        found = self.attempt(too_high, longest, most)
+        for limit in sorted({min(most, max(_QUICK_LIMIT, 10 * top)), most}):
+            too_low = least - 1
+            while too_high - too_low > 1:
+                middle = (too_high + too_low) // 2 if too_low >= least else least
+                count = max(int(too_high * _STEP), middle)
+                trial = self._tried(count, longest, limit)
                 if trial is None:
-                    too_many = count
+                    too_low = count
                 elif trial.height >= top or count == least:
-                    return _first(trial, top)
+                    return highest_counts(trial, top)
                 else:
-                    too_few, found = count, trial
-        return self._with_ties(found, too_few - 1, top)
+                    too_high, found = count, trial
+        return self._with_ties(found, too_high - 1, top)
+
+    @property
+    def _least(self) -> int:
+        return self.thresholds.least_count(len(self.miner.baskets))
 
     def _with_ties(self, found: pl.DataFrame, count: int, top: int) -> pl.DataFrame:
         """Fills up from the patterns of one count, which are too many to list at every length."""
-        for length in range(self.lengths[0], self.lengths[1] or self.limit):
-            if (short := self._tried(count, length, self.limit)) is None:
+        limit = self.thresholds.max_results
+        for length in range(self.thresholds.min_length, self.thresholds.max_length):
+            if (short := self._tried(count, length, limit)) is None:
                 break
             ties = short.filter(pl.col("count") == count)
             if found.height + ties.height >= top:
-                return _first(pl.concat([found, ties]), top)
+                return highest_counts(pl.concat([found, ties]), top)
         fewer = f"--top {found.height}, " if found.height else ""
         raise TenfoldError(
             f"Only {found.height:,} {self.name} meet the conditions before the search passes "
-            f"--max-results {self.limit:,}. Give {fewer}a lower --max-length or looser conditions."
+            f"--max-results {limit:,}. Give {fewer}a lower --max-length or looser conditions."
         )
 
-    def _tried(self, least: int, longest: int | None, limit: int) -> pl.DataFrame | None:
+    def _tried(self, least: int, longest: int, limit: int) -> pl.DataFrame | None:
         try:
             return self.attempt(least, longest, limit)
         except TooManyError:
             return None
 
-    def _fits(self, least: int, longest: int | None) -> bool:
+    def _fits(self, least: int, longest: int) -> bool:
         # A trial's time grows with the baskets too.
-        comfort = _COMFORT * max(1, self.baskets // _MANY_BASKETS)
+        comfort = _COMFORT * max(1, len(self.miner.baskets) // _MANY_BASKETS)
+        limit = self.thresholds.max_results
         try:
-            self.trial(least, longest, max(self.limit // comfort, min(self.limit, _QUICK_LIMIT)))
+            self.trial(least, longest, max(limit // comfort, min(limit, _QUICK_LIMIT)))
         except TooManyError:
             return False
         return True
 
-    def _remedy(self, least: int) -> str:
-        fits = partial(self._fits, longest=self.lengths[1])
-        ways = higher_support(fits, least, self.highest, self.baskets)
-        if length := self._fitting_length(least):
+    def _remedies(self) -> list[str]:
+        least, shortest, longest = (
+            self._least,
+            self.thresholds.min_length,
+            self.thresholds.max_length,
+        )
+        fits = partial(self._fits, longest=longest)
+        ways = higher_support(fits, least, self.miner.highest, len(self.miner.baskets))
+        lengths = range(max(2, shortest), min(longest, _LONGEST_TRIED))
+        if length := max(takewhile(partial(self._fits, least), lengths), default=0):
             ways.append(f"--max-length {length}")
-        return f"Try {' or '.join(ways)}." if ways else "Try --top 100 in place of the support."
-
-    def _fitting_length(self, least: int) -> int | None:
-        shortest, longest = self.lengths
-        best = None
-        for length in range(max(2, shortest), min(longest or _LONGEST_TRIED, _LONGEST_TRIED)):
-            if not self._fits(least, length):
-                break
-            best = length
-        return best
+        return ways
 
 
-def _first(found: pl.DataFrame, top: int) -> pl.DataFrame:
+def highest_counts(found: pl.DataFrame, top: int) -> pl.DataFrame:
     return found.sort("count", descending=True, maintain_order=True).head(top)

@@ -10,6 +10,7 @@ import polars as pl
 from tenfold.arrays import IntArray
 from tenfold.compiling import compiled
 from tenfold.patterns.baskets import Baskets
+from tenfold.patterns.frames import unlisted
 from tenfold.patterns.items import BLANK, Items
 from tenfold.patterns.mining.arranging import bit_columns
 from tenfold.patterns.mining.search import ones
@@ -29,12 +30,9 @@ class Matcher:
     @classmethod
     def of(cls, rules: pl.DataFrame) -> Self:
         sides = pl.concat([rules["antecedent"], rules["consequent"]])
-        sides = sides.gather(np.arange(2 * rules.height).reshape(2, -1).T.ravel())
-        sizes = sides.list.len().fill_null(0)
-        items, codes = Items.coded(sides.filter(sizes > 0).explode())
-        return cls(
-            items, np.append(0, sizes.to_numpy().cumsum(dtype=np.int64)), codes.astype(np.int64)
-        )
+        sizes, entries = unlisted(sides.gather(np.arange(len(sides)).reshape(2, -1).T.ravel()))
+        items, codes = Items.coded(entries)
+        return cls(items, np.append(0, sizes.cumsum()), codes.astype(np.int64))
 
     def counts(self, baskets: Baskets) -> IntArray:
         """A row each for how many baskets hold both sides, the left side and the right side."""
@@ -52,6 +50,10 @@ class Matcher:
                 self.bounds, self.codes, is_offered, columns, np.zeros(len(block), np.int64), block
             )
         return places
+
+    def rules_at(self, places: IntArray) -> IntArray:
+        """The rule to whose right side each place in `codes` belongs."""
+        return self.bounds.searchsorted(places, "right") // 2 - 1
 
     def _blocks(self, baskets: Baskets) -> Iterator[tuple[int, Any]]:
         """A row of bits for each item of the rules, and a last one for all baskets."""

@@ -22,10 +22,14 @@ def rule_measures(
             "count": both,
             "support": both / total,
             "confidence": both / left,
-            "lift": both * total / (left * right),
+            "lift": lift(both, left, right, total),
             "leverage": (both * total - left * right) / total**2,
             "conviction": left * (total - right) / (total * (left - both)),
         }
+
+
+def lift(both: IntArray, left: IntArray, right: IntArray, total: int) -> FloatArray:
+    return np.asarray(both * total / (left * right))
 
 
 def fisher_p(
@@ -52,6 +56,10 @@ def search_size(items: int, antecedent: int, consequent: int) -> float:
     """
     rules = math.comb(items, antecedent) * math.comb(items - antecedent, consequent)
     return float(min(rules * 2 ** (antecedent + consequent), 10**300))
+
+
+def adjusted(p: FloatArray, size: FloatArray | float) -> FloatArray:
+    return np.minimum(1, p * size)
 
 
 def _falling_tail(both: IntArray, left: IntArray, right: IntArray, total: int) -> FloatArray:

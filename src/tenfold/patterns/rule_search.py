@@ -1,7 +1,6 @@
 """One search for rules: itemsets are mined, split, filtered and measured."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +8,8 @@ import polars as pl
 
 from tenfold.arrays import BoolArray
 from tenfold.patterns.frames import list_column
-from tenfold.patterns.measures import fisher_p, rule_measures, search_size
-from tenfold.patterns.mining.listing import hold_any
+from tenfold.patterns.measures import adjusted, fisher_p, lift, rule_measures, search_size
+from tenfold.patterns.mining.listing import narrowed
 from tenfold.patterns.mining.lookup import Counts
 from tenfold.patterns.mining.miner import Miner
 from tenfold.patterns.remedies import TooManyError
@@ -23,18 +22,15 @@ _COUNTS = ("count", "antecedent_count", "consequent_count")
 class RuleSearch:
     miner: Miner
     splitting: Splitting
-    shortest: int
     members: BoolArray | None
-    min_lift: Fraction | None
+    min_lift: float | None
     max_p: float | None
     unadjusted: bool
 
-    def trial(self, least: int, longest: int | None, limit: int) -> list[Splits]:
+    def trial(self, least: int, longest: int, limit: int) -> list[Splits]:
         found = self.miner.mine(least, longest, limit)
         counts = Counts(found, len(self.miner.baskets.items))
-        found = [sets for sets in found if sets.length >= self.shortest]
-        if self.members is not None:
-            found = [sets.take(hold_any(sets.codes, self.members)) for sets in found]
+        found = narrowed(found, self.splitting.thresholds.min_length, self.members)
         parts = []
         for splits in map(self._filtered, self.splitting.rules(found, counts)):
             parts.append(splits)
@@ -43,10 +39,10 @@ class RuleSearch:
                 raise TooManyError
         return [splits for splits in parts if len(splits.counts)]
 
-    def attempt(self, least: int, longest: int | None, limit: int) -> pl.DataFrame:
+    def attempt(self, least: int, longest: int, limit: int) -> pl.DataFrame:
         """The rules as lists of codes, with their counts."""
         parts = self.trial(least, longest, limit)
-        counts = [(s.counts, s.antecedent_counts, s.consequent_counts) for s in parts]
+        counts = [splits.all_counts for splits in parts]
         columns = np.concatenate([np.empty((3, 0), np.int64), *counts], axis=1)
         sizes = np.array([self._search_size(splits) for splits in parts], float)
         return pl.DataFrame(
@@ -61,7 +57,7 @@ class RuleSearch:
     def measured(self, found: pl.DataFrame) -> pl.DataFrame:
         both, left, right = (found[name].to_numpy() for name in _COUNTS)
         total = len(self.miner.baskets)
-        p = np.minimum(1, fisher_p(both, left, right, total) * found["search_size"].to_numpy())
+        p = adjusted(fisher_p(both, left, right, total), found["search_size"].to_numpy())
         measures = pl.DataFrame(
             {**rule_measures(both, left, right, total), "p": p}, nan_to_null=True
         )
@@ -79,9 +75,8 @@ class RuleSearch:
         total = len(self.miner.baskets)
         if self.min_lift is not None:
             # A quotient of exact whole numbers is the float nearest to it, as the threshold is.
-            lift = splits.counts * total / (splits.antecedent_counts * splits.consequent_counts)
-            splits = splits.take(lift >= float(self.min_lift))
+            splits = splits.take(lift(*splits.all_counts, total) >= self.min_lift)
         if self.max_p is not None:
-            p = fisher_p(splits.counts, splits.antecedent_counts, splits.consequent_counts, total)
-            splits = splits.take(np.minimum(1, p * self._search_size(splits)) <= self.max_p)
+            p = fisher_p(*splits.all_counts, total)
+            splits = splits.take(adjusted(p, self._search_size(splits)) <= self.max_p)
         return splits

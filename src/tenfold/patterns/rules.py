@@ -7,12 +7,13 @@ import polars as pl
 
 from tenfold.cluster import thread_count
 from tenfold.defaults import MOST_RULES, RULE_CONFIDENCE, SEED
-from tenfold.errors import TenfoldError, suggestion
-from tenfold.patterns.choosing import checked_lengths, checked_limit, named_items, without_items
+from tenfold.errors import TenfoldError, check_seed, suggestion
+from tenfold.patterns.choosing import named_items, without_items
 from tenfold.patterns.frames import Listener, Summary, labelled
 from tenfold.patterns.held_out import held_back, with_test_measures
 from tenfold.patterns.limits import Bounded
 from tenfold.patterns.mining.miner import Miner
+from tenfold.patterns.mining.search import FREQUENT
 from tenfold.patterns.reading.options import BasketOptions
 from tenfold.patterns.reading.sources import BasketSource, for_further_baskets, read_baskets
 from tenfold.patterns.rule_search import RuleSearch
@@ -56,11 +57,18 @@ def rules(
     the number of baskets, and the notices on how they were read.
     """
     thresholds = Thresholds.checked(
-        min_support=min_support, min_count=min_count, min_confidence=min_confidence, top=top
+        min_support=min_support,
+        min_count=min_count,
+        top=top,
+        min_length=min_length,
+        max_length=max_length,
+        max_results=max_results,
+        min_confidence=min_confidence,
+        for_rules=True,
     )
     order = _order(by, thresholds)
     threads = thread_count(jobs)
-    lengths, limit = checked_lengths(min_length, max_length, 2), checked_limit(max_results)
+    check_seed(seed)
     if test is not None and test_share is not None:
         raise TenfoldError("--test and --test-share both say what to test on. Give only one.")
     baskets, held = held_back(
@@ -72,27 +80,16 @@ def rules(
     right = named_items(baskets.items, consequents, "--consequent")
     members = named_items(baskets.items, containing, "--containing")
     widest = whole_number(max_consequent, "--max-consequent")
+    focus = [each for each in (left, right, members) if each is not None]
     search = RuleSearch(
-        Miner(
-            baskets, "frequent", threads, tuple(m for m in (left, right, members) if m is not None)
-        ),
+        Miner(baskets, FREQUENT, threads, focus),
         Splitting(thresholds, widest, left, right, non_redundant),
-        shortest=lengths[0],
         members=members,
-        min_lift=None if min_lift is None else exact(min_lift, "--min-lift"),
+        min_lift=None if min_lift is None else float(exact(min_lift, "--min-lift")),
         max_p=None if max_p is None else _chance(max_p),
         unadjusted=unadjusted,
     )
-    bounded = Bounded(
-        search.attempt, search.trial, "rules", len(baskets), search.miner.highest, lengths, limit
-    )
-    least = thresholds.least_count(len(baskets))
-    if thresholds.top is not None and order == "support":
-        frame = search.measured(bounded.most_frequent(thresholds.top, least))
-    else:
-        frame = search.measured(bounded.all_from(least))
-        frame = frame.sort(order, "count", descending=[order != "p", True], maintain_order=True)
-        frame = frame.head(thresholds.top or frame.height)
+    frame = _in_order(search, thresholds, order)
     frame = frame.with_columns(
         labelled(frame[side], baskets.items.labels) for side in ("antecedent", "consequent")
     )
@@ -102,19 +99,28 @@ def rules(
     return frame if held is None else with_test_measures(frame, held)
 
 
+def _in_order(search: RuleSearch, thresholds: Thresholds, order: str) -> pl.DataFrame:
+    bounded = Bounded(search.attempt, search.trial, "rules", search.miner, thresholds)
+    if thresholds.top is not None and order == "support":
+        return search.measured(bounded.most_frequent(thresholds.top))
+    frame = search.measured(bounded.all())
+    frame = frame.sort(order, "count", descending=[order != "p", True], maintain_order=True)
+    return frame.head(thresholds.top or frame.height)
+
+
 def _chance(max_p: float) -> float:
+    """Checked as a share, but not rounded as one: it may well be 1e-20."""
     share(max_p, "--max-p")
     return float(max_p)
 
 
 def _order(by: str | None, thresholds: Thresholds) -> str:
-    has_support = thresholds.support is not None or thresholds.count is not None
     if by is None:
-        return "lift" if has_support and thresholds.top is None else "support"
+        return "lift" if thresholds.has_support and thresholds.top is None else "support"
     order = by.strip().lower()
     if order not in _ORDERS:
         raise TenfoldError(f'There is no measure "{by}" (--by). {suggestion(by, _ORDERS)}')
-    if order != "support" and not has_support:
+    if order != "support" and not thresholds.has_support:
         raise TenfoldError(
             f"--by {order} would favour rules that rest on a basket or two. Give --min-support too."
         )

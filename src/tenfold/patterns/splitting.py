@@ -22,6 +22,10 @@ class Splits:
     antecedent_counts: IntArray
     consequent_counts: IntArray
 
+    @property
+    def all_counts(self) -> tuple[IntArray, IntArray, IntArray]:
+        return self.counts, self.antecedent_counts, self.consequent_counts
+
     def take(self, rows: BoolArray | IntArray) -> "Splits":
         return Splits(*(column[rows] for column in vars(self).values()))
 

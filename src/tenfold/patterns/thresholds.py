@@ -1,4 +1,4 @@
-"""What makes a pattern frequent and a rule confident, compared exactly, in integers."""
+"""What all three searches are asked for. Shares are compared exactly, in integers."""
 
 import math
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ Share: TypeAlias = float | str
 
 # Recovers 7/100 from 0.07 and 5/6 from its float, and keeps a product with a count in 64 bits.
 _FINEST = 10**9
+_MOST_RESULTS = 100_000_000
+NO_LIMIT = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -27,26 +29,41 @@ class Thresholds:
     count: int | None
     confidence: Fraction
     top: int | None
+    min_length: int
+    max_length: int
+    max_results: int
 
     @classmethod
     def checked(
         cls,
         *,
-        min_support: Share | None = None,
-        min_count: int | None = None,
+        min_support: Share | None,
+        min_count: int | None,
+        top: int | None,
+        min_length: int | None,
+        max_length: int | None,
+        max_results: int,
         min_confidence: Share | None = None,
-        top: int | None = None,
+        for_rules: bool = False,
     ) -> Self:
         if min_support is not None and min_count is not None:
             raise TenfoldError("--min-support and --min-count say the same thing. Give only one.")
-        support = None if min_support is None else _support(min_support)
-        count = None if min_count is None else whole_number(min_count, "--min-count")
-        confidence = (
-            Fraction(0) if min_confidence is None else share(min_confidence, "--min-confidence")
-        )
-        if top is None and support is None and count is None:
+        if top is None and min_support is None and min_count is None:
             top = TOP_PATTERNS
-        return cls(support, count, confidence, None if top is None else whole_number(top, "--top"))
+        shortest, longest = _lengths(min_length, max_length, 2 if for_rules else 1)
+        return cls(
+            support=None if min_support is None else _support(min_support),
+            count=None if min_count is None else whole_number(min_count, "--min-count"),
+            confidence=share(min_confidence or 0, "--min-confidence"),
+            top=None if top is None else whole_number(top, "--top"),
+            min_length=shortest,
+            max_length=longest,
+            max_results=_max_results(max_results),
+        )
+
+    @property
+    def has_support(self) -> bool:
+        return self.support is not None or self.count is not None
 
     def least_count(self, total: int) -> int:
         """How many of `total` baskets must hold a pattern. Under `top` alone, that is 1."""
@@ -64,6 +81,10 @@ def whole_number(value: object, option: str) -> int:
     if not isinstance(value, Real) or not float(value) >= 1 or not float(value).is_integer():
         raise TenfoldError(f"{option} is {value}. Give a whole number, 1 or more.")
     return int(float(value))
+
+
+def upper_limit(value: int | None, option: str) -> int:
+    return NO_LIMIT if value is None else min(NO_LIMIT, whole_number(value, option))
 
 
 def exact(value: Share, option: str) -> Fraction:
@@ -85,13 +106,22 @@ def share(value: Share, option: str, otherwise: str = "") -> Fraction:
     return fraction
 
 
-def support_text(count: int, total: int) -> str:
-    """The shortest --min-support that asks for at least `count` of `total`, and not much more."""
-    for places in range(1, 10):
-        units = math.ceil(Fraction(count * 10**places, total))
-        if units * total <= 1.1 * count * 10**places:
-            break
-    return f"{min(1, units / 10**places):.{places}f}"
+def _lengths(min_length: int | None, max_length: int | None, floor: int) -> tuple[int, int]:
+    shortest = floor if min_length is None else max(floor, upper_limit(min_length, "--min-length"))
+    longest = upper_limit(max_length, "--max-length")
+    if longest < shortest:
+        raise TenfoldError(
+            f"--max-length is {longest}, but the shortest pattern that is asked for has {shortest} "
+            f"items. Give {shortest} or more."
+        )
+    return shortest, longest
+
+
+def _max_results(value: int) -> int:
+    limit = whole_number(value, "--max-results")
+    if limit > _MOST_RESULTS:
+        raise TenfoldError(f"--max-results is {limit:,}. Give at most {_MOST_RESULTS:,}.")
+    return limit
 
 
 def _support(value: Share) -> Fraction:

@@ -1,10 +1,14 @@
 """A table of itemsets, rules or sequences as a report."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
 from tenfold.charts.patterns import by_length, most_frequent, support_confidence
 from tenfold.charts.patterns_frame import Patterns
 from tenfold.charts.patterns_graph import rule_graph
+from tenfold.errors import counted
+from tenfold.notices import Notice
 from tenfold.report.blocks import Column, Fact, Facts, Listing, Section
 from tenfold.report.page import render_page
 
@@ -20,7 +24,7 @@ _MEANINGS = {
 }
 
 
-def page(frame: pl.DataFrame) -> str:
+def page(frame: pl.DataFrame, notices: Sequence[Notice] = ()) -> str:
     patterns = Patterns.of(frame)
     listing = _listing(patterns)
     return render_page(
@@ -30,6 +34,7 @@ def page(frame: pl.DataFrame) -> str:
         listing=listing,
         subject=f"{patterns.noun}s",
         headline=_headline(patterns),
+        notices=notices,
         sides=listing.columns[:2] if patterns.are_rules else [],
     )
 
@@ -41,13 +46,13 @@ def _units(patterns: Patterns) -> str:
 def _headline(patterns: Patterns) -> str:
     rows = patterns.frame.height
     if not rows:
-        return f"No {patterns.noun} meets the limits"
+        return f"No {patterns.noun} meets the conditions"
     question = "What comes next" if patterns.are_ordered else "What goes together"
     count, support = patterns.frame.select("count", "support").row(0)
     # A support that was rounded no longer gives the total.
     total = round(count / support, 6) if count and support else 0.0
     among = f" in {total:,.0f} {_units(patterns)}" if total > 1 and total.is_integer() else ""
-    return f"{question}: {rows:,} {patterns.noun}{'s' * (rows > 1)}{among}"
+    return f"{question}: {counted(rows, patterns.noun)}{among}"
 
 
 def _listing(patterns: Patterns) -> Listing:
@@ -80,13 +85,8 @@ def _listing(patterns: Patterns) -> Listing:
 def _listed(patterns: Patterns) -> pl.Series:
     """The rows that stand highest on any one measure, in the order of the frame."""
     measures = ("support", "confidence", "lift") if patterns.are_rules else ("support",)
-    figures = patterns.frame.select(*measures, "count").fill_nan(None).with_row_index()
-    places = []
-    for name in measures:
-        by = [name, "count", "index"]
-        best = figures.top_k(_MOST_LISTED, by=by, reverse=[False, False, True])
-        places.append(best.sort(by, descending=[True, True, False], nulls_last=True))
-    by_turns = pl.concat(best.select("index").with_row_index("place") for best in places)
+    leaders = (patterns.best(_MOST_LISTED, name, "count") for name in measures)
+    by_turns = pl.concat(rows.to_frame().with_row_index("place") for rows in leaders)
     chosen = by_turns.sort("place", maintain_order=True)["index"].unique(maintain_order=True)
     return chosen.head(_MOST_LISTED).sort()
 

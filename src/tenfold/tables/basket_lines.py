@@ -125,16 +125,18 @@ def _wander(baskets: list[list[str]]) -> bool:
 
 def _separator(text: Content, options: ReadOptions) -> str:
     """The mark that most lines hold. Items may hold spaces, so a space is the last choice."""
+    if given := options.get("separator"):
+        return given
     if stated := SEPARATOR_LINE.match(text.head()):
-        return options.get("separator") or stated[1].decode()
+        return stated[1].decode()
     lines = [line for line in islice(text.lines(), SAMPLE_ROWS) if not line.startswith(COMMENTS)]
     bare = [re.sub('"[^"]*"', "", line) for line in lines]
     for sample in (bare, lines):
         uses = {mark: sum(mark in line for line in sample) for mark in "\t;,|"}
         best = max(uses, key=lambda mark: uses[mark])
         if uses[best] > 0.02 * len(lines):
-            return options.get("separator") or best
-    return options.get("separator") or " "
+            return best
+    return " "
 
 
 def _records(lines: Sequence[str], separator: str) -> list[list[str]]:

@@ -41,12 +41,8 @@ def read_spmf(text: Content, name: str) -> Saved:
     lines = _lines(text)
     labels = lines["line"].str.extract_groups(_ITEM_NAME).struct.unnest().drop_nulls()
     lines = lines.filter(~pl.col("line").str.contains(_NOTE))
-    _check(
-        lines,
-        pl.col("line").str.contains(_SPMF),
-        name,
-        "End each event with -1, and the line with -2",
-    )
+    is_whole = pl.col("line").str.contains(_SPMF)
+    _check(lines, is_whole, name, "End each event with -1, and the line with -2")
     word = pl.col("item")
     stamp = word.str.extract(r"^<(\d+)>$").cast(pl.Int64, strict=False)
     words = (

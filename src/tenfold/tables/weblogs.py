@@ -7,12 +7,11 @@ from itertools import islice
 import polars as pl
 
 from tenfold.defaults import VISIT_TIMEOUT
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.notices import Notice
 from tenfold.tables.content import Content
 from tenfold.tables.options import ReadOptions
 from tenfold.tables.saved import Saved
-from tenfold.tables.wording import one_line
 
 LOG_COLUMNS = ("visitor", "visit", "time", "page")
 
@@ -57,7 +56,7 @@ def read_log(text: Content, name: str, options: ReadOptions) -> Saved:
         kept = requests.filter(~is_dropped)
         if dropped := requests.height - kept.height:
             notices.append(
-                Notice(code, f"Left out of {name}: {_counted(dropped, 'request')} {kind}.")
+                Notice(code, f"Left out of {name}: {counted(dropped, 'request')} {kind}.")
             )
         requests = kept
     if requests.is_empty():
@@ -65,48 +64,43 @@ def read_log(text: Content, name: str, options: ReadOptions) -> Saved:
         raise TenfoldError(f"{name} holds no page that a person saw. {causes} Give a longer log.")
     minutes = options.get("visit_timeout") or VISIT_TIMEOUT
     views = _in_visits(requests, minutes)
-    visits = _counted(views["visit"][-1], "visit")
+    visits = counted(views["visit"][-1], "visit")
     message = (
-        f"{name} has {_counted(views.height, 'page view')} in {visits}. A pause of more "
+        f"{name} has {counted(views.height, 'page view')} in {visits}. A pause of more "
         f"than {minutes:g} minutes starts a new visit; --visit-timeout changes that."
     )
     return Saved(views, [*notices, Notice("visits", message)], typed=True)
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _batches(text: Content) -> Iterator[pl.DataFrame]:
     """Most of a line is of no use, so only a batch of lines is held at a time."""
-    unread = text.lines()
+    unread, first = text.lines(), 1
     while batch := list(islice(unread, _BATCH_LINES)):
-        lines = pl.Series("line", batch).str.strip_chars()
-        yield _requests(lines.filter(lines != ""))
+        lines = pl.Series("line", batch).str.strip_chars().to_frame()
+        yield _requests(lines.with_row_index("number", first).filter(pl.col("line") != ""))
+        first += len(batch)
 
 
-def _requests(lines: pl.Series) -> pl.DataFrame:
-    fields = lines.str.extract_groups(_LINE).struct.unnest().with_columns(lines)
+def _requests(lines: pl.DataFrame) -> pl.DataFrame:
+    fields = lines["line"].str.extract_groups(_LINE).struct.unnest().with_columns(lines["number"])
     time = pl.col("time").str.to_datetime("%d/%b/%Y:%H:%M:%S %z", strict=False, time_unit="us")
     return fields.select(
+        "number",
         "address",
         pl.col("agent").fill_null("").cast(pl.Categorical),
         pl.col("status").cast(pl.Int16),
         time=time.dt.replace_time_zone(None),
         page=pl.col("request").str.extract(_PAGE),
         is_robot=pl.col("agent").str.contains(_ROBOT).fill_null(False),
-        unreadable=pl.when(time.is_null()).then("line"),
     )
 
 
 def _unreadable(requests: pl.DataFrame, name: str) -> Iterator[Notice]:
-    lines = requests["unreadable"].drop_nulls()
-    if not lines.is_empty():
-        # A query can hold a password.
-        example = one_line(lines[0].partition("?")[0])
-        message = (
-            f'Left out of {name}: {_counted(len(lines), "unreadable line")}, from "{example}".'
-        )
+    # A line is never quoted, since it can hold a password.
+    numbers = requests["number"].filter(requests["time"].is_null())
+    if len(numbers):
+        lines = counted(len(numbers), "unreadable line")
+        message = f"Left out of {name}: {lines}, from line {numbers[0]:,}."
         yield Notice("log_unreadable", message)
 
 

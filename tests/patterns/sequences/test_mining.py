@@ -117,7 +117,7 @@ def test_an_empty_result_keeps_its_types(options):
         ([["a"]], {"max_gap": "2d"}, "with no unit"),
         ([["a"]], {"window": -1}, "0 or more"),
         ([["a"]], {"min_gap": 3, "max_gap": 2}, "nothing can follow"),
-        ([["a"]], {"min_length": 3, "max_length": 2}, "only 2 items"),
+        ([["a"]], {"min_length": 3, "max_steps": 2, "max_step_items": 1}, "only 2 items"),
         ([["a"]], {"rules": True, "max_steps": 1}, "two steps"),
         (two_events("2024-01-01 09:00", "2024-01-02 09:00"), {"max_gap": 7}, "its unit"),
         (two_events("2024-01-01", "soon"), {}, '"soon" in row 2'),
@@ -133,7 +133,7 @@ def test_refusals(source, options, message):
 
 def test_what_an_explosion_suggests_works(dense):
     mine = partial(tenfold.sequences, dense, max_results=50_000)
-    with pytest.raises(TenfoldError, match="Too many") as refusal:
+    with pytest.raises(TenfoldError, match="too many") as refusal:
         mine(min_count=2)
     support, length = re.findall(r"--(?:min-support|max-length) ([\d.]*\d)", str(refusal.value))
     assert mine(min_support=support).height > 500
@@ -162,7 +162,7 @@ def test_the_command(tmp_path, capsys):
     path.write_text("1 2 -1 3 -1 -2\n1 -1 2 -1 3 -1 -2\n")
     words = ["sequences", str(path), "--min-count", "2", "--next-visit", "--rules"]
     assert main([*words, "--out", str(out)]) == 0
-    assert "1 rule in 2 sequences" in capsys.readouterr().out
+    assert "1 rule in 2 histories" in capsys.readouterr().out
     assert pl.read_csv(out).rows() == [("{2}", "{3}", 2, 1, 1, 1)]
     assert main([*words, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["rules"][0]["antecedent"] == [[2]]
@@ -188,7 +188,7 @@ def test_usual_column_names_need_no_option():
 
 def test_what_is_suggested_after_a_refusal_is_also_quick(monkeypatch):
     def suggested():
-        with pytest.raises(TenfoldError, match="Too many") as refusal:
+        with pytest.raises(TenfoldError, match="too many") as refusal:
             tenfold.sequences(histories, min_count=2, max_results=50_000)
         return float(re.search(r"--min-support (\d\.\d+)", str(refusal.value))[1])
 

@@ -30,6 +30,14 @@ def hold_any(codes: IntArray, members: BoolArray) -> BoolArray:
     return np.asarray(members[codes].any(axis=1))
 
 
+def narrowed(found: list[Itemsets], shortest: int, members: BoolArray | None) -> list[Itemsets]:
+    """The itemsets that are long enough, and hold one of `members`."""
+    found = [sets for sets in found if sets.length >= shortest]
+    if members is None:
+        return found
+    return [sets.take(hold_any(sets.codes, members)) for sets in found]
+
+
 @dataclass(frozen=True)
 class Tree:
     """`spans` are the runs of `nodes` in use, and `ranked` turns a rank into an item's code."""

@@ -1,5 +1,6 @@
 """Runs the search on several threads, within a limit, and stops it at Ctrl-C."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +14,8 @@ from tenfold.patterns.mining import search
 from tenfold.patterns.mining.arranging import Arranged, arranged, item_counts
 from tenfold.patterns.mining.listing import Itemsets, Tree
 from tenfold.patterns.remedies import TooManyError
+from tenfold.patterns.thresholds import NO_LIMIT
 
-KINDS = {"frequent": search.FREQUENT, "closed": search.CLOSED, "maximal": search.MAXIMAL}
 _MOST_THREADS = 8
 _ITEMS_PER_ITEMSET = 12
 # Closed and maximal searches also write the nodes on the way to an itemset.
@@ -29,9 +30,10 @@ class Miner:
     """`focus` holds sets of items: only itemsets with a member of each are of interest."""
 
     baskets: Baskets
-    kind: str
+    kind: int
+    """FREQUENT, CLOSED or MAXIMAL."""
     threads: int
-    focus: tuple[BoolArray, ...] = ()
+    focus: Sequence[BoolArray]
 
     @cached_property
     def counts(self) -> IntArray:
@@ -50,19 +52,19 @@ class Miner:
     def highest(self) -> int:
         return int(self.reach.max(initial=0))
 
-    def tree(self, least: int, longest: int | None, limit: int) -> Tree:
+    def tree(self, least: int, longest: int, limit: int) -> Tree:
         """The itemsets in at least `least` baskets, unless there are more than `limit`."""
         least = min(least, len(self.baskets) + 1)
         ranked = np.flatnonzero(self.reach >= least)
         ranked = ranked[np.argsort(-self.counts[ranked], kind="stable")]
         data = arranged(self.baskets.starts, self.baskets.codes, ranked, self.counts)
-        is_frequent = self.kind == "frequent"
+        is_frequent = self.kind == search.FREQUENT
         wanted = search.Wanted(
             least=least,
-            longest=min(longest or len(ranked), len(ranked)),
-            kind=KINDS[self.kind],
+            longest=min(longest, len(ranked)),
+            kind=self.kind,
             most_nodes=limit if is_frequent else limit * _NODES_PER_CLOSED,
-            implied=self._implied(ranked) if is_frequent else np.empty((len(ranked), 0), np.int64),
+            implied=self._implied(ranked),
         )
         nodes, spans = self._searched(data, wanted)
         tree = Tree.measured(
@@ -72,14 +74,14 @@ class Miner:
             raise TooManyError
         return tree
 
-    def mine(self, least: int, longest: int | None, limit: int) -> list[Itemsets]:
-        if self.kind == "frequent" or self.baskets.implied is None:
+    def mine(self, least: int, longest: int, limit: int) -> list[Itemsets]:
+        if self.kind == search.FREQUENT or self.baskets.implied is None:
             return self.tree(least, longest, limit).listed()
-        found = _without_ancestors(self.tree(least, None, limit).listed(), self.baskets.implied)
-        return [sets for sets in found if sets.length <= (longest or sets.length)]
+        found = _without_ancestors(self.tree(least, NO_LIMIT, limit).listed(), self.baskets.implied)
+        return [sets for sets in found if sets.length <= longest]
 
     def _implied(self, ranked: IntArray) -> IntArray:
-        if self.baskets.implied is None:
+        if self.baskets.implied is None or self.kind != search.FREQUENT:
             return np.empty((len(ranked), 0), np.int64)
         ranks = np.full(len(self.counts) + 1, -1, np.int64)
         ranks[ranked] = np.arange(len(ranked))

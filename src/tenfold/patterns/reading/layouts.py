@@ -45,8 +45,7 @@ def find_layout(table: Table, options: BasketOptions) -> Layout:
     if name == "long":
         return _long(table, basket, item)
     if name == "lines":
-        lists = [name for name, dtype in table.cells.schema.items() if dtype == pl.List]
-        only = lists or table.columns
+        only = _list_columns(table) or table.columns
         return Layout(name, basket, item or (only[0] if len(only) == 1 else None))
     if item is not None:
         raise TenfoldError(f"--item is for a long table, but --layout is {name}. Leave one out.")
@@ -60,7 +59,7 @@ def description_column(names: Sequence[str]) -> str | None:
 
 
 def _shown(table: Table, basket: str | None, item: str | None, is_joined: bool) -> str:
-    lists = [name for name, dtype in table.cells.schema.items() if dtype == pl.List]
+    lists = _list_columns(table)
     if item in lists or (item is None and len(lists) == 1) or (is_joined and basket is None):
         return "lines"
     if item is not None:
@@ -74,13 +73,15 @@ def _shown(table: Table, basket: str | None, item: str | None, is_joined: bool) 
         return "long"
     is_named = not all(re.fullmatch(r"(?:column_)?\d+", name) for name in others)
     looks_like_lines = are_lines([trimmed(row) for row in _top(table)])
-    if looks_like_lines and not is_named and not table.notices:
-        return "lines"
-    if looks_like_lines and are_headings(others):
+    if looks_like_lines and (are_headings(others) or not (is_named or table.notices)):
         return "lines"
     if is_named and len(others) > 1 and not looks_like_lines and not _may_be_long(table):
         return "table"
     raise TenfoldError(f"{table.name} does not show how its baskets are laid out. {_ADVICE}")
+
+
+def _list_columns(table: Table) -> list[str]:
+    return [name for name, dtype in table.cells.schema.items() if dtype == pl.List]
 
 
 def _top(table: Table) -> list[tuple[str | None, ...]]:
@@ -141,8 +142,8 @@ def _basket_column(table: Table) -> str | None:
 
 
 def _long(table: Table, basket: str | None, item: str | None) -> Layout:
-    if basket is None:
-        basket = _basket_column(table) if _basket_column(table) != item else None
+    if basket is None and (usual := _basket_column(table)) != item:
+        basket = usual
     if basket is None and len(table.columns) == 2:
         basket = next(name for name in table.columns if name != item)
     others = [name for name in table.columns if name != basket]

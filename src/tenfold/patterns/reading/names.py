@@ -1,8 +1,9 @@
 """What people usually call the columns of orders and of events."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from tenfold.notices import Notice
 from tenfold.tables.keys import name_words
 
 _KEY = r"(?: ?(?:id|key|no|nr|num|number|code))?"
@@ -22,3 +23,9 @@ QUANTITY = re.compile(r"(?:order ?)?(?:quantity|qty)|units")
 
 def named(names: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
     return [name for name in names if pattern.fullmatch(name_words(name))]
+
+
+def guessed(table: str, options: Mapping[str, str]) -> list[Notice]:
+    """Says which options were chosen for the user, as they would be typed."""
+    how = " ".join(f'--{option} "{value}"' for option, value in options.items())
+    return [Notice("layout", f"{table} is read with {how}.")] if how else []

@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import BoolArray, IntArray
-from tenfold.errors import TenfoldError, quoted
+from tenfold.errors import TenfoldError, counted, quoted
 from tenfold.notices import Notice
 from tenfold.patterns.baskets import Baskets
+from tenfold.patterns.frames import unlisted
 from tenfold.patterns.items import BLANK, Items
 from tenfold.patterns.reading.joined import joined_by, split
 from tenfold.patterns.reading.layouts import Layout
@@ -68,9 +69,8 @@ def describing_columns(table: Table, names: Sequence[str]) -> tuple[list[str], l
     table.type_columns(names)
     naming = [name for name in names if is_identifier(table, name)]
     message = f"Left out of {table.name}, as identifiers or free text: {quoted(naming)}."
-    return [name for name in names if name not in naming], [Notice("set_aside", message)] * bool(
-        naming
-    )
+    notices = [Notice("set_aside", message)] if naming else []
+    return [name for name in names if name not in naming], notices
 
 
 def _one_cell_each(item: str, mark: str | None) -> list[Notice]:
@@ -97,20 +97,14 @@ def _keyed(
     table: Table, basket: str, is_long: bool
 ) -> tuple[Table, pl.Series, IntArray, list[Notice]]:
     ids, owners = _coded_runs(table.saved(basket).alias(""))
-    blank = owners == BLANK
+    labels, blank = ids.labels.alias(basket), owners == BLANK
     if not blank.any():
-        return table, ids.labels.alias(basket), owners, []
+        return table, labels, owners, []
     if is_long and not blank[0] and len(ids) == (~blank).sum() < 0.9 * table.height:
         message = f'{table.name} gives "{basket}" once for each basket, so it is carried down.'
         owners = owners[~blank][np.cumsum(~blank) - 1]
-        return table, ids.labels.alias(basket), owners, [Notice("carried_down", message, basket)]
-    message = f'Left out of {table.name}: {blank.sum():,} rows with no "{basket}".'
-    return (
-        table.take(~blank),
-        ids.labels.alias(basket),
-        owners[~blank],
-        [Notice("no_basket", message, basket)],
-    )
+        return table, labels, owners, [Notice("carried_down", message, basket)]
+    return table.take(~blank), labels, owners[~blank], [left_out(table, basket, blank)]
 
 
 def _coded_runs(keys: pl.Series) -> tuple[Items, IntArray]:
@@ -148,8 +142,8 @@ def _by_cells(table: Table, cells: pl.Series, owners: IntArray, count: int) -> R
     holders = owners
     is_list = cells.dtype == pl.List
     if is_list:
-        sizes = cells.list.len().fill_null(0)
-        holders, cells = np.repeat(holders, sizes.to_numpy()), cells.filter(sizes > 0).explode()
+        sizes, cells = unlisted(cells)
+        holders = np.repeat(holders, sizes)
     items, codes = Items.coded(cells)
     baskets = Baskets.of_pairs(items, holders, codes, count)
     return Rows(baskets, table, owners, None if is_list else codes)
@@ -189,6 +183,11 @@ def _marked(
             is_index = name == table.columns[0] and len(np.unique(quantities)) == table.height
             if not ((is_index or (quantities > 0).all()) and is_identifier(table, name)):
                 yield name, quantities > 0
+
+
+def left_out(table: Table, name: str, is_blank: BoolArray) -> Notice:
+    rows = counted(int(is_blank.sum()), "row")
+    return Notice("blank_rows", f'Left out of {table.name}: {rows} with no "{name}".', name)
 
 
 def returns(table: Table) -> Iterator[Notice]:

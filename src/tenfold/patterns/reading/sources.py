@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from tenfold.errors import TenfoldError
-from tenfold.notices import Notice
 from tenfold.patterns.baskets import Baskets
 from tenfold.patterns.items import Items
 from tenfold.patterns.reading.attributes import with_attributes
 from tenfold.patterns.reading.catalogue import Catalogue, relabelled, with_ancestors
 from tenfold.patterns.reading.layouts import Layout, find_layout
 from tenfold.patterns.reading.memory import from_memory, is_table
+from tenfold.patterns.reading.names import guessed
 from tenfold.patterns.reading.options import BasketOptions, checked, reading_options, several
 from tenfold.patterns.reading.rows import Rows, read_rows
 from tenfold.tables import ReadOptions, Source, Table, open_table
@@ -57,7 +57,7 @@ def read_baskets(
         raise TenfoldError(f"{name} holds no basket with an item in it. Check it, and --layout.")
     if rows is None:
         return baskets
-    return baskets.noting(*rows.table.notices, *_guessed(rows.table, layout, options))
+    return baskets.noting(*rows.table.notices, *guessed(rows.table.name, _unsaid(layout, options)))
 
 
 def for_further_baskets(options: BasketOptions) -> BasketOptions:
@@ -126,12 +126,11 @@ def _described(
     return with_ancestors(baskets, levels) if levels else baskets
 
 
-def _guessed(table: Table, layout: Layout, options: BasketOptions) -> list[Notice]:
+def _unsaid(layout: Layout, options: BasketOptions) -> dict[str, str]:
+    """What the table showed, where the options left it open."""
     if layout.name == "long" and not ("basket" in options and "item" in options):
-        how = f'--basket "{layout.basket}" --item "{layout.item}"'
-        how += f' --label "{layout.label}"' if layout.label and "label" not in options else ""
-    elif layout.name in ("wide", "table") and "layout" not in options:
-        how = f"--layout {layout.name}"
-    else:
-        return []
-    return [Notice("layout", f"{table.name} is read with {how}.")]
+        label = None if "label" in options else layout.label
+        columns = {"basket": layout.basket, "item": layout.item, "label": label}
+        return {option: name for option, name in columns.items() if name}
+    is_unsaid = layout.name in ("wide", "table") and "layout" not in options
+    return {"layout": layout.name} if is_unsaid else {}

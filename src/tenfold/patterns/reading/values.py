@@ -16,14 +16,7 @@ from tenfold.tables.candidates import Candidate
 from tenfold.tables.identifiers import is_named_as_code, naming_reason
 from tenfold.tables.keys import TRUTHS, as_text, category_key, name_key
 
-_MARKS = {
-    **TRUTHS,
-    "x": True,
-    "✓": True,
-    "-": False,
-    "nan": False,
-    "": False,
-}
+_MARKS = {**TRUTHS, "x": True, "✓": True, "-": False, "nan": False, "": False}
 _MOST_SPELLINGS = 16
 _FEW_NUMBERS = 2
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -51,11 +44,10 @@ def marks(cells: pl.Series) -> BoolArray | None:
 
 def is_identifier(table: Table, name: str) -> bool:
     column = Candidate(name, table.saved(name).alias(""))
-    if column.distinct == table.height and name == table.columns[0] and table.height > 1:
-        typed = table.column(name).alias("")
-        if is_named_as_code(name) or kind_of(typed) != "number" or typed.is_sorted():
-            return True
     typed = table.column(name).alias("")
+    is_key = column.distinct == table.height > 1 and name == table.columns[0]
+    if is_key and (is_named_as_code(name) or kind_of(typed) != "number" or typed.is_sorted()):
+        return True
     return typed.count() > 0 and naming_reason(Candidate(name, typed)) is not None
 
 
@@ -82,6 +74,11 @@ def value_items(
             return _binned(name, numbers.to_numpy(), cuts, is_date)
     items, codes = Items.coded(values)
     return f"{name} = " + items.labels.cast(pl.String), codes
+
+
+def are_values(items: Items) -> BoolArray:
+    """Which items are a column's values or categories, and not things that can be bought."""
+    return items.labels.cast(pl.String).str.contains(" (?:=|<|>=) ").to_numpy()
 
 
 def items_of_column(items: Items, name: str) -> list[int]:

@@ -1,6 +1,6 @@
 """Customers' histories, from an event table or from lists, as sorted arrays."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, TypeAlias
@@ -14,8 +14,8 @@ from tenfold.notices import Notice
 from tenfold.patterns.items import BLANK, Items
 from tenfold.patterns.mining.python_lists import flattened
 from tenfold.patterns.reading.memory import as_series
-from tenfold.patterns.reading.names import DESCRIPTION, ITEM, PARTY, TIME, named
-from tenfold.patterns.reading.rows import returns
+from tenfold.patterns.reading.names import DESCRIPTION, ITEM, PARTY, TIME, guessed, named
+from tenfold.patterns.reading.rows import left_out, returns
 from tenfold.patterns.sequences.timing import PLACES, Clock, read_times
 from tenfold.tables import Table
 from tenfold.tables.sequence_files import SEQUENCE_COLUMNS
@@ -69,7 +69,7 @@ def from_lists(histories: Histories) -> Events:
 
 
 def from_table(table: Table, id: str | None, time: str | None, item: str | None) -> Events:
-    (id, time, item), guessed = _columns(table, {"id": id, "time": time, "item": item})
+    (id, time, item), guesses = _columns(table, {"id": id, "time": time, "item": item})
     history = Items.coded(_labels(table, id))[1]
     items, codes = Items.coded(_labels(table, item))
     times, clock = read_times(table, time)
@@ -86,7 +86,8 @@ def from_table(table: Table, id: str | None, time: str | None, item: str | None)
     is_click = _is_log(table) and time == "time"
     event = np.cumsum(is_new_history | changes(ticks) | is_click, dtype=np.int32)
     history, kept = np.cumsum(is_new_history, dtype=np.int32) - 1, _tidy_order(event, codes)
-    notices = (*table.notices, *guessed, *_blank_notices(blanks), *returns(table))
+    dropped = [left_out(table, name, blank) for name, blank in blanks.items() if blank.any()]
+    notices = (*table.notices, *guesses, *dropped, *returns(table))
     arrays = history[kept], event[kept], ticks[kept], codes[kept]
     return Events(int(history[-1]) + 1, *arrays, items, clock, notices)
 
@@ -160,8 +161,7 @@ def _columns(table: Table, given: Mapping[str, str | None]) -> tuple[list[str], 
     found = [table.find(name, f"--{role}") for role, name in names.items()]
     if len(set(found)) < len(found):
         raise TenfoldError(f"--id, --time and --item are {quoted(found)}. Name three columns.")
-    how = " ".join(f'--{role} "{name}"' for role, name in guesses.items())
-    return found, [Notice("layout", f"{table.name} is read with {how}.")] if how else []
+    return found, guessed(table.name, guesses)
 
 
 def _usual_column(table: Table, role: str) -> str | None:
@@ -180,10 +180,3 @@ def _labels(table: Table, name: str) -> pl.Series:
     written = cells.str.strip_chars().replace("", None)
     numbers = written.cast(pl.Int64, strict=False)
     return numbers if numbers.cast(pl.String).equals(written) else cells
-
-
-def _blank_notices(blanks: Mapping[str, BoolArray]) -> Iterator[Notice]:
-    for name, is_blank in blanks.items():
-        if count := int(is_blank.sum()):
-            rows = "1 row is" if count == 1 else f"{count:,} rows are"
-            yield Notice("blank_rows", f'{rows} left out because "{name}" is blank.', name)

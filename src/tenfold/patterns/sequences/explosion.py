@@ -7,8 +7,8 @@ import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.defaults import SEED
-from tenfold.errors import TenfoldError
-from tenfold.patterns.remedies import higher_support
+from tenfold.errors import TenfoldError, counted
+from tenfold.patterns.remedies import higher_support, too_many
 from tenfold.patterns.sequences.goal import Bar
 from tenfold.patterns.sequences.growth import Grower
 
@@ -31,13 +31,11 @@ def refusal(grower: Grower, least: int, histories: int) -> TenfoldError:
 
     remedies = higher_support(fits, least, int(grower.timeline.counts.max()), histories)
     length = _longest_within(grower, Bar(least), 2 * _COMFORTABLE, load) or 0
-    if length >= max(2, grower.goal.min_length):
+    thresholds = grower.goal.thresholds
+    if length >= max(2, thresholds.min_length):
         remedies.append(f"--max-length {length}")
-    return TenfoldError(
-        f"Too many patterns occur in {least:,} or more of the {histories:,} sequences "
-        f"(--max-results is {grower.goal.max_results:,}). "
-        f"Try {' or '.join(remedies) or 'a lower --max-length and --min-length'}."
-    )
+    among = counted(histories, "history")
+    return too_many("sequences", least, among, thresholds.max_results, remedies)
 
 
 def _longest_within(grower: Grower, bar: Bar, share: float, most_load: float = inf) -> int | None:

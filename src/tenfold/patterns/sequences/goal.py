@@ -1,16 +1,15 @@
 """Which patterns are asked for."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, IntArray
 from tenfold.defaults import MOST_SEQUENCES
-from tenfold.errors import TenfoldError
-from tenfold.patterns.thresholds import Thresholds, whole_number
+from tenfold.errors import TenfoldError, counted
+from tenfold.patterns.thresholds import NO_LIMIT, Thresholds, upper_limit
 
-_NO_LIMIT = 2**31 - 1
 _USUAL_LENGTH = 6
 
 
@@ -28,7 +27,7 @@ class Nodes(NamedTuple):
     before: IntArray
     """The support of the steps before the last."""
 
-    def take(self, rows: IntArray | BoolArray) -> "Nodes":
+    def take(self, rows: IntArray | BoolArray | slice) -> "Nodes":
         return Nodes(*(column[rows] for column in self))
 
 
@@ -36,7 +35,7 @@ class Bar(NamedTuple):
     """The least support. A pattern with just that much must also be no longer than `length`."""
 
     support: int
-    length: int = _NO_LIMIT
+    length: int = NO_LIMIT
 
     def least(self, length: IntArray) -> IntArray:
         return self.support + (length > self.length)
@@ -46,39 +45,38 @@ class Bar(NamedTuple):
 class Goal:
     thresholds: Thresholds
     rules: bool
-    min_length: int
-    max_length: int
     max_steps: int
     max_step_items: int
     max_consequent: int
-    max_results: int
 
     @classmethod
-    def checked(cls, thresholds: Thresholds, rules: bool, **limits: int | None) -> "Goal":
-        sizes = {
-            name: min(_NO_LIMIT, whole_number(size, f"--{name.replace('_', '-')}"))
-            if size is not None
-            else _NO_LIMIT
-            for name, size in limits.items()
-        }
-        goal = cls(thresholds, rules, **sizes)
-        longest = min(goal.max_length, goal.max_steps * goal.max_step_items)
-        if goal.min_length > longest:
+    def checked(
+        cls,
+        thresholds: Thresholds,
+        rules: bool,
+        max_steps: int | None,
+        max_step_items: int | None,
+        max_consequent: int | None,
+    ) -> Self:
+        steps = upper_limit(max_steps, "--max-steps")
+        width = upper_limit(max_step_items, "--max-step-items")
+        if rules and steps < 2:
+            raise TenfoldError("A rule needs two steps. Raise --max-steps to 2.")
+        if thresholds.min_length > steps * width:
             raise TenfoldError(
-                f"--min-length is {goal.min_length}, but the other limits allow only {longest} "
-                "items. Change one of them."
+                f"--min-length is {thresholds.min_length}, but the limits on steps allow only "
+                f"{counted(steps * width, 'item')}. Change one of them."
             )
-        if rules and min(goal.max_length, goal.max_steps) < 2:
-            raise TenfoldError("A rule needs two steps. Raise --max-length and --max-steps to 2.")
-        return goal
+        widest = 1 if max_consequent is None else upper_limit(max_consequent, "--max-consequent")
+        return cls(thresholds, rules, steps, width, widest)
 
     def fullness(self, patterns: float, items: float) -> float:
         """The share of the limit that is used. Long patterns take more memory, and count more."""
-        most_items = _USUAL_LENGTH * max(self.max_results, MOST_SEQUENCES)
-        return max(patterns / self.max_results, items / most_items)
+        limit = self.thresholds.max_results
+        return max(patterns / limit, items / (_USUAL_LENGTH * max(limit, MOST_SEQUENCES)))
 
     def wants(self, nodes: Nodes) -> BoolArray:
-        is_long_enough = nodes.length >= self.min_length
+        is_long_enough = nodes.length >= self.thresholds.min_length
         if not self.rules:
             return is_long_enough
         is_rule = (nodes.steps > 1) & (nodes.width <= self.max_consequent)

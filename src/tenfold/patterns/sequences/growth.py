@@ -38,8 +38,7 @@ class Batch:
     def take(self, rows: IntArray | BoolArray | slice) -> "Batch":
         columns = (column[rows] for column in (self.ids, self.starts, self.stops, self.load))
         ids, starts, stops, load = columns
-        nodes = Nodes(*(column[rows] for column in self.nodes))
-        return Batch(nodes, ids, starts, stops, load, self.occurrences)
+        return Batch(self.nodes.take(rows), ids, starts, stops, load, self.occurrences)
 
     def numbered_from(self, first: int) -> "Batch":
         return replace(self, ids=np.arange(first, first + len(self), dtype=np.int32))
@@ -65,7 +64,7 @@ class Grower:
 
     def fertile(self, batch: Batch, bar: Bar) -> BoolArray:
         nodes = batch.nodes
-        is_short = nodes.length < self.goal.max_length
+        is_short = nodes.length < self.goal.thresholds.max_length
         return np.asarray(is_short & (nodes.support >= bar.least(nodes.length + 1)))
 
     def children(self, batch: Batch, bar: Bar) -> Batch:

@@ -58,19 +58,18 @@ def sequences(
     `min_confidence`, each row is a rule "after the antecedent, then the consequent". `listener` is
     told the number of histories, and the notices.
     """
+    rules = rules or min_confidence is not None or max_consequent is not None
     thresholds = Thresholds.checked(
-        min_support=min_support, min_count=min_count, min_confidence=min_confidence, top=top
-    )
-    goal = Goal.checked(
-        thresholds,
-        rules or min_confidence is not None or max_consequent is not None,
-        min_length=1 if min_length is None else min_length,
+        min_support=min_support,
+        min_count=min_count,
+        top=top,
+        min_length=min_length,
         max_length=max_length,
-        max_steps=max_steps,
-        max_step_items=max_step_items,
-        max_consequent=1 if max_consequent is None else max_consequent,
         max_results=max_results,
+        min_confidence=min_confidence,
+        for_rules=rules,
     )
+    goal = Goal.checked(thresholds, rules, max_steps, max_step_items, max_consequent)
     # Each thread has a large workspace of its own.
     jobs = min(thread_count(jobs), thread_count(None))
     events = _events(source, id, time, item, reading)
@@ -104,11 +103,11 @@ def _mine(events: Events, timing: Timing, goal: Goal, jobs: int) -> tuple[pl.Dat
     frame = tree.frame(goal, bar)
     if was_stopped:
         message = (
-            f"Only {frame.height:,} occur in {bar.support:,} or more sequences, and rarer "
+            f"Only {frame.height:,} occur in {bar.support:,} or more histories, and rarer "
             "patterns are too many to search. Give --max-length, or raise --max-results."
         )
         notices = (*notices, Notice("search_stopped", message))
-    return frame, Summary(events.histories, notices=notices)
+    return frame, Summary(events.histories, notices)
 
 
 def _search(grower: Grower, least: int, histories: int) -> tuple[Search, bool]:

@@ -1,11 +1,9 @@
 """A depth-first search in short waves, between which it can be stopped or its bar raised."""
 
-from math import isqrt
-
 import numpy as np
 
 from tenfold.arrays import IntArray
-from tenfold.patterns.remedies import TooManyError
+from tenfold.patterns.remedies import TooManyError, halfway
 from tenfold.patterns.sequences.explosion import is_hopeless
 from tenfold.patterns.sequences.goal import Bar, Nodes
 from tenfold.patterns.sequences.growth import Batch, Grower
@@ -96,5 +94,4 @@ def search_top(grower: Grower, least: int) -> tuple[Search, bool]:
             return short, False
         if too_high <= max(too_low + 1, 1.2 * too_low):
             return short, True
-        halfway = max(too_low + 1, isqrt(too_low * too_high))
-        support = max(least, halfway if too_low else too_high // 2)
+        support = max(least, halfway(too_low, too_high) if too_low else too_high // 2)
