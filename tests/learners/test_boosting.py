@@ -23,7 +23,6 @@ def test_trees_as_data_answer_as_lightgbm_does(task, simulate, encode):
     rows[::7, training.levels > 0] = np.nan
     expected = lightgbm.Booster(model_str=booster.text()).predict(rows, raw_score=True)
     assert (trees.set_starts >= 0).any()
-    assert trees.fits(training.levels)
     np.testing.assert_allclose(trees.sums(rows), expected.reshape(len(rows), -1), rtol=1e-12)
 
 

@@ -7,6 +7,9 @@ import numpy as np
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.models.forms import Link, apply_link
 
+# Up to here, comparing with every edge is two or three times as quick as a search.
+_MOST_EDGES_COUNTED = 32
+
 
 @dataclass(frozen=True)
 class Bins:
@@ -26,8 +29,16 @@ class Bins:
         values = np.ascontiguousarray(rows[:, self.slot])
         if self.levels:
             return np.fmin(values, self.levels).astype(np.int64)
-        # NaN sorts after infinity, which puts it in the last bin.
-        return np.searchsorted(np.append(self.edges, np.inf), values, side="right")
+        return binned(values, self.edges)
+
+
+def binned(values: FloatArray, edges: FloatArray) -> IntArray:
+    """A value on an edge takes the upper bin. NaN takes one more bin, after the last."""
+    edges = np.append(edges, np.inf)
+    if len(edges) > _MOST_EDGES_COUNTED:
+        return np.searchsorted(edges, values, side="right")
+    above: IntArray = (values < edges[:, None]).sum(axis=0, dtype=np.uint8)
+    return len(edges) - above.astype(np.int64)
 
 
 @dataclass(frozen=True)

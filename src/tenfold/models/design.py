@@ -35,17 +35,20 @@ class Design:
         terms: FloatArray = np.empty((len(rows), len(self.slots)), dtype)
         flags_from = len(self.ramp_slots)
         categories_from = flags_from + len(self.blank_slots)
+        codes = self.category_codes.astype(float)
         # Blocks keep the temporary arrays in the cache.
-        step = max(1, 60_000 // max(1, len(self.slots)))
+        step = max(1, 100_000 // max(1, len(self.slots)))
         for start in range(0, len(rows), step):
             block, out = rows[start : start + step], terms[start : start + step]
-            out[:, :flags_from] = self._ramps(block[:, self.ramp_slots])
+            numbers = block.take(self.ramp_slots, axis=1)
+            if np.isnan(block).any():
+                np.copyto(numbers, self.fills, where=np.isnan(numbers))
+            out[:, :flags_from] = self._ramps(numbers)
             out[:, flags_from:categories_from] = np.isnan(block[:, self.blank_slots])
-            out[:, categories_from:] = block[:, self.category_slots] == self.category_codes
+            out[:, categories_from:] = block.take(self.category_slots, axis=1) == codes
         return terms
 
     def _ramps(self, numbers: FloatArray) -> FloatArray:
-        np.copyto(numbers, self.fills, where=np.isnan(numbers))
         numbers -= self.centres
         numbers *= self.scales
         return np.minimum(np.maximum(numbers, self.lows, out=numbers), self.highs, out=numbers)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tenfold.arrays import FloatArray
+from tenfold.arrays import BoolArray, FloatArray, IntArray
 from tenfold.models.additive import Additive
 from tenfold.models.combined import Blend, Calibrated
 from tenfold.models.design import Design
@@ -18,8 +18,8 @@ from tenfold.models.trees import Trees
 _MOST_ANSWERS, _MOST_VOTES = 10_000, 20_000
 
 
-def need(condition: bool) -> None:
-    if not condition:
+def need(condition: bool | np.bool_ | BoolArray) -> None:
+    if not (condition.all() if isinstance(condition, np.ndarray) else condition):
         raise ValueError("parts that do not fit together")
 
 
@@ -72,32 +72,42 @@ def _check_design(design: Design, schema: Schema) -> None:
     ramps = (design.fills, design.centres, design.scales, design.lows, design.highs)
     need(all(each.shape == design.ramp_slots.shape for each in ramps))
     need(design.category_codes.shape == design.category_slots.shape and design.slots.ndim == 1)
-    need(bool(((design.slots >= 0) & (design.slots < len(schema.slots))).all()))
+    need((design.slots >= 0) & (design.slots < len(schema.slots)))
     # Segments also flag the values of a number that has only two, which are no codes.
     codes, levels = design.category_codes, schema.levels[design.category_slots]
-    need(not ((levels > 0) & ((codes < 0) | (codes >= levels))).any())
+    need((levels == 0) | ((codes >= 0) & (codes < levels)))
 
 
 def _tree_width(trees: Trees, schema: Schema) -> int:
-    nodes = trees.slots.shape
-    flat = (trees.thresholds, trees.blank_sides, trees.set_starts, trees.counts)
+    nodes = (len(trees.values),)
+    flat = (trees.slots, trees.thresholds, trees.blank_sides, trees.set_starts, trees.counts)
     need(all(each.shape == nodes for each in flat) and trees.children.shape == (*nodes, 2))
-    need(trees.roots.ndim == trees.outputs.ndim == trees.sets.ndim == 1)
+    need(trees.roots.shape == trees.outputs.shape and trees.roots.ndim == trees.sets.ndim == 1)
     need(_is_finite(trees.values) and _is_finite(trees.counts))
-    # Bounded first, so that no sum of indices below can wrap around.
-    need(bool((trees.set_starts <= len(trees.sets)).all()) and trees.fits(schema.levels))
-    need(bool(((trees.children >= -1) & (trees.children < len(trees.slots))).all()))
-    # A node with two parents would let the ways down a tree multiply.
-    entered = np.append(trees.children[trees.slots >= 0], trees.roots)
-    need(np.bincount(entered).max() == 1)
+    _check_walks(trees, schema.levels)
     sums = int(trees.outputs.max()) + trees.values.shape[1]
     need(sums <= _MOST_ANSWERS)
     return _width(apply_link(trees.link, np.ones((2, sums))))
 
 
+def _check_walks(trees: Trees, levels: IntArray) -> None:
+    inner, nodes = np.flatnonzero(trees.slots >= 0), len(trees.slots)
+    need((trees.roots >= 0) & (trees.roots < nodes) & (trees.outputs >= 0))
+    need((trees.children >= -1) & (trees.children < nodes))
+    need(trees.children[inner] > inner[:, None])
+    # A node with two parents would let the ways down a tree multiply.
+    need(np.bincount(np.append(trees.children[inner], trees.roots)) <= 1)
+    # Bounded first, so that the sum below cannot wrap around.
+    need(trees.set_starts <= len(trees.sets))
+    starts, widths = trees.set_starts[inner], levels[trees.slots[inner]]
+    need((starts < 0) | ((widths > 0) & (starts + widths <= len(trees.sets))))
+
+
 def _vote_width(form: Prototypes, schema: Schema) -> int:
     _check_design(form.design, schema)
-    need(form.fits(schema.levels) and form.votes.ndim == 1 and len(form.votes) <= _MOST_VOTES)
-    need(form.weights.shape == form.values.shape[:1] == form.points.shape[1:])
+    terms, points = form.points.shape
+    need(form.relevance.shape == form.design.slots.shape == (terms,))
+    need(form.votes.ndim == 1 and 0 < len(form.votes) <= min(points, _MOST_VOTES))
+    need(form.weights.shape == form.values.shape[:1] == (points,))
     need(all(map(_is_finite, (form.points, form.values, form.weights))))
     return _width(form.poll(np.zeros((2, len(form.votes)), np.int64), form.votes))

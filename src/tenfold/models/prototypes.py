@@ -28,21 +28,10 @@ class Prototypes:
     def predict(self, rows: FloatArray) -> FloatArray:
         return in_blocks(lambda block: self.poll(self.nearest(block), self.votes), rows)
 
-    def fits(self, levels: IntArray) -> bool:
-        """Whether the search stays inside the arrays, which the compiled loop does not check."""
-        terms, points = self.points.shape
-        return self.relevance.shape == (terms,) == self.design.slots.shape and (
-            0 < len(self.votes) <= points
-        )
-
     def nearest(self, rows: FloatArray) -> IntArray:
-        from tenfold.models.kernels import find_nearest
+        from tenfold.models.nearest import find_nearest
 
-        terms = (self.design.terms(rows) * self.relevance).astype(np.float32)
-        lengths = np.square(self.points).sum(axis=0)
-        nearest = np.zeros((len(rows), len(self.votes)), np.int64)
-        find_nearest(terms, self.points, lengths, np.empty_like(lengths), nearest)
-        return nearest
+        return find_nearest(self.design.terms(rows) * self.relevance, self.points, len(self.votes))
 
     def poll(self, nearest: IntArray, votes: FloatArray) -> FloatArray:
         says = self.weights[nearest] * votes

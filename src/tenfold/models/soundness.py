@@ -166,7 +166,7 @@ def _check_model(model: Model) -> None:
     if (typical := model.typical) is not None:
         need(typical.shape[1:] == (len(schema.slots),) and len(typical) >= 8)
         codes, levels = np.nan_to_num(typical[:, schema.levels > 0]), schema.levels
-        need(bool(((codes >= 0) & (codes < levels[levels > 0])).all()))
+        need((codes >= 0) & (codes < levels[levels > 0]))
     _check_payoff(model)
     if model.reference is not None:
         _check_reference(model, model.reference)
@@ -175,7 +175,7 @@ def _check_model(model: Model) -> None:
 def _check_payoff(model: Model) -> None:
     payoff = model.rule.payoff
     if isinstance(payoff, CostMatrix):
-        need(bool(np.isfinite(class_costs(payoff, model.target)).all()))
+        need(np.isfinite(class_costs(payoff, model.target)))
     elif payoff is not None:
         need(model.target.task == "binary")
     if isinstance(payoff, Campaign) and payoff.spend is not None:

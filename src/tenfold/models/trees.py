@@ -38,20 +38,11 @@ class Trees:
     def predict(self, rows: FloatArray) -> FloatArray:
         return apply_link(self.link, self.sums(rows))
 
-    def fits(self, levels: IntArray) -> bool:
-        """Whether every walk stays inside the arrays, which the compiled loop does not check."""
-        nodes = len(self.slots)
-        per_node = (self.thresholds, self.children, self.blank_sides, self.set_starts, self.values)
-        if any(len(each) != nodes for each in per_node) or len(self.outputs) != len(self.roots):
-            return False
-        inner = np.flatnonzero(self.slots >= 0)
-        children, starts = self.children[inner].reshape(len(inner), 2), self.set_starts[inner]
-        widths = levels[self.slots[inner]]
-        return bool(
-            ((children > inner[:, None]) & (children < nodes)).all()
-            and ((starts < 0) | ((widths > 0) & (starts + widths <= len(self.sets)))).all()
-            and ((self.roots >= 0) & (self.roots < nodes) & (self.outputs >= 0)).all()
-        )
+    @property
+    def arrays(self) -> tuple[np.ndarray, ...]:
+        """As the compiled loops take them."""
+        tests = (self.slots, self.thresholds, self.blank_sides, self.set_starts, self.sets)
+        return (self.roots, self.outputs, self.children, self.values, *tests)
 
     def sums(self, rows: FloatArray) -> FloatArray:
         sums = np.zeros((len(rows), int(self.outputs.max()) + self.values.shape[1]))
@@ -63,18 +54,6 @@ class Trees:
         return leaf_masks(self)
 
     def _walk(self, sums: FloatArray, rows: FloatArray) -> None:
-        from tenfold.models.kernels import add_leaves
+        from tenfold.models.walking import add_leaves
 
-        add_leaves(
-            np.require(rows, np.float64, ["C", "W"]),
-            self.roots,
-            self.outputs,
-            self.slots,
-            self.thresholds,
-            self.children,
-            self.blank_sides,
-            self.set_starts,
-            self.sets,
-            self.values,
-            sums,
-        )
+        add_leaves(np.require(rows, np.float64, ["C", "W"]), self.arrays, sums)

@@ -71,7 +71,7 @@ def _layer_sums(form: Layers, rows: FloatArray, typical: FloatArray) -> FloatArr
 
 def _tree_sums(form: Trees, rows: FloatArray) -> FloatArray:
     """At a test of the withheld slot, a row goes both ways, as the training rows did."""
-    from tenfold.models.kernels import add_detours
+    from tenfold.models.walking import add_detours
 
     sums = form.sums(rows)
     changes = np.zeros((len(rows), rows.shape[1] + 1, sums.shape[1]))
@@ -80,15 +80,7 @@ def _tree_sums(form: Trees, rows: FloatArray) -> FloatArray:
     room = 2 * len(form.slots)
     add_detours(
         np.require(rows, np.float64, ["C", "W"]),
-        form.roots,
-        form.outputs,
-        form.slots,
-        form.thresholds,
-        form.children,
-        form.blank_sides,
-        form.set_starts,
-        form.sets,
-        form.values,
+        form.arrays,
         reached / np.maximum(reached.sum(axis=1, keepdims=True), 1e-300),
         np.empty((room, 2), np.int64),
         np.empty(room),

@@ -1,4 +1,4 @@
-"""The loops that arrays cannot express. Importing this module loads numba."""
+"""Rows walked down trees. Importing this module loads numba."""
 
 from typing import Any
 
@@ -8,20 +8,9 @@ from tenfold.compiling import compiled
 
 
 @compiled
-def add_leaves(
-    rows: Any,
-    roots: Any,
-    outputs: Any,
-    slots: Any,
-    thresholds: Any,
-    children: Any,
-    blank_sides: Any,
-    set_starts: Any,
-    sets: Any,
-    values: Any,
-    sums: Any,
-) -> None:
+def add_leaves(rows: Any, trees: Any, sums: Any) -> None:
     """Walk each row down each tree and add the leaf's values to `sums`."""
+    roots, outputs, children, values, slots, thresholds, blank_sides, set_starts, sets = trees
     # A block of rows stays in the cache while all trees pass over it.
     for first in range(0, len(rows), 512):
         for tree in range(len(roots)):
@@ -41,47 +30,9 @@ def add_leaves(
 
 
 @compiled
-def find_nearest(terms: Any, points: Any, lengths: Any, distances: Any, nearest: Any) -> None:
-    """Fill each row of `nearest` with its closest points; the earlier point wins a tie.
-
-    `points` is terms by points. Most terms of a row are zero, and those cost nothing.
-    """
-    count = nearest.shape[1]
-    for row in range(len(terms)):
-        for point in range(len(lengths)):
-            distances[point] = lengths[point]
-        for term in range(terms.shape[1]):
-            factor = terms[row, term]
-            if factor != 0:
-                factor += factor
-                for point in range(len(lengths)):
-                    distances[point] -= factor * points[term, point]
-        found, worst = 0, np.inf
-        for point in range(len(lengths)):
-            distance = distances[point]
-            if distance < worst:
-                place = min(found, count - 1)
-                while place > 0 and distances[nearest[row, place - 1]] > distance:
-                    nearest[row, place] = nearest[row, place - 1]
-                    place -= 1
-                nearest[row, place] = point
-                found += 1
-                if found >= count:
-                    worst = distances[nearest[row, count - 1]]
-
-
-@compiled
 def add_detours(
     rows: Any,
-    roots: Any,
-    outputs: Any,
-    slots: Any,
-    thresholds: Any,
-    children: Any,
-    blank_sides: Any,
-    set_starts: Any,
-    sets: Any,
-    values: Any,
+    trees: Any,
     side_shares: Any,
     turns: Any,
     turn_shares: Any,
@@ -93,6 +44,7 @@ def add_detours(
     `turns` is a stack of the nodes still to be walked from, each with the slot that it withholds.
     `staying` holds, for each slot, the share that has kept to the row's own path; it starts at 1.
     """
+    roots, outputs, children, values, slots, thresholds, blank_sides, set_starts, sets = trees
     for tree in range(len(roots)):
         for row in range(len(rows)):
             node, withheld, share, waiting, own_leaf = roots[tree], -1, 1.0, 0, 0
