@@ -111,7 +111,7 @@ def test_every_split_goes_the_whole_way(simulate, options, task):
     figure, least = ("r2", 0.5) if task == "regression" else ("auc", 0.65)
     assert result.metrics[result.best][figure].value > least
     assert task == "regression" or result.metrics["baseline"]["auc"].value == 0.5
-    assert (data["final"] is not None) == ("final_share" in options)
+    assert (data["final_metrics"] is not None) == ("final_share" in options)
     assert result.model.score(frame).height == 600
 
 

@@ -45,7 +45,7 @@ def test_a_failed_learner_keeps_its_row(html, campaign):
 def test_the_final_set_and_description_lengths(html, compare):
     result = compare(final_share=0.2, metric="mdl")
     page = html(result)
-    assert number(result.final_metrics["auc"].value) in block(page, "final_set")
+    assert number(result.final_metrics["auc"].value) in block(page, "final_metrics")
     bits = result.description_lengths["logistic"].model_bits
     assert f">{bits:,.0f}<" in block(page, "description_lengths")
 

@@ -1,6 +1,7 @@
 """A result's charts, as Altair objects that show in a notebook and `save` as PNG or SVG.
 
-A chart that does not apply to the result raises `TenfoldError`.
+A chart that does not apply to the result raises `TenfoldError`. The charts of profiles, segments
+and monitoring are imported late, so that a comparison's report does not wait for their packages.
 """
 
 from typing import TYPE_CHECKING, TypeAlias
@@ -11,20 +12,19 @@ from tenfold.charts import (
     money,
     patterns,
     patterns_graph,
-    profile,
     ranking,
     standings,
     tree_diagram,
 )
 from tenfold.charts.patterns_frame import Patterns
 from tenfold.evaluation.comparison import Comparison
-from tenfold.exploration.profiling import Profile
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
     from polars import DataFrame
 
     from tenfold.evaluation.monitoring import Monitoring
+    from tenfold.exploration.profiling import Profile
     from tenfold.exploration.segments import Segmentation
 
 Chart: TypeAlias = "TopLevelMixin"
@@ -170,23 +170,31 @@ def segment_contrasts(result: "Segmentation", segment: int) -> Chart:
     return segments.contrasts(result, segment).chart()
 
 
-def distributions(result: Profile) -> Chart:
+def distributions(result: "Profile") -> Chart:
     """A histogram or the commonest values of each column of a profile."""
+    from tenfold.charts import profile
+
     return profile.distributions(result).chart()
 
 
-def information_gain(result: Profile) -> Chart:
+def information_gain(result: "Profile") -> Chart:
     """The columns that tell most about a row's class."""
+    from tenfold.charts import profile
+
     return profile.information_gain(result).chart()
 
 
-def crosstabs(result: Profile) -> Chart:
+def crosstabs(result: "Profile") -> Chart:
     """The classes side by side, on the columns that tell most."""
+    from tenfold.charts import profile
+
     return profile.crosstabs(result).chart()
 
 
-def associations(result: Profile) -> Chart:
+def associations(result: "Profile") -> Chart:
     """The pairs of columns that are closest to saying the same."""
+    from tenfold.charts import profile
+
     return profile.associations(result).chart()
 
 

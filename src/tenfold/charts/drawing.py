@@ -123,8 +123,8 @@ def _as_altair(view: Spec) -> "alt.TopLevelMixin":
 
 def defined(table: pl.DataFrame) -> pl.DataFrame:
     """JSON and spreadsheets have no infinity and no NaN."""
-    floats = [column for column in table if column.dtype.is_float()]
-    return table.with_columns(column.set(~column.is_finite(), None) for column in floats)
+    floats = pl.selectors.float().as_expr()
+    return table.with_columns(pl.when(floats.is_finite()).then(floats))
 
 
 def quantity(field: str) -> Spec:

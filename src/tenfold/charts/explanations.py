@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from tenfold.charts.bars import column_bars, paired_bars
 from tenfold.charts.drawing import (
     AMOUNT,
     Axis,
@@ -18,7 +19,6 @@ from tenfold.errors import TenfoldError
 from tenfold.evaluation.comparison import Comparison
 from tenfold.evaluation.explaining.explanation import Explanation
 
-_MOST_BARS = 15
 _MOST_PANELS = 6
 _PANEL_HEIGHT = 160
 
@@ -35,22 +35,7 @@ def importance(result: Comparison) -> Drawing:
         raise TenfoldError(f"{result.best} uses no column. Compare other learners or columns.")
     loss = "log loss" if result.target.classes else "RMSE"
     x = Axis("value", f"Rise in {loss} when shuffled", AMOUNT)
-    spec = {
-        "height": 24 * min(table.height, _MOST_BARS),
-        "transform": [
-            {"window": [{"op": "row_number", "as": "place"}]},
-            {"filter": f"datum.place <= {_MOST_BARS}"},
-        ],
-        "encoding": {
-            "x": x.encoding,
-            "y": category("column") | {"axis": {"labelLimit": 180}},
-            "tooltip": [words("column", "Column"), x.tooltip],
-        },
-        "layer": [
-            {"mark": {"type": "bar", "color": ACCENT, "opacity": 0.75, "height": {"band": 0.7}}},
-            interval(width=1.5, color=INK),
-        ],
-    }
+    spec = column_bars(table, x, interval(width=1.5, color=INK))
     reading = (
         f"How much worse {result.best} does on held-out rows when one column is shuffled, with "
         "the 95% interval; columns that repeat each other share the credit."
@@ -152,18 +137,4 @@ def _profile(result: Comparison, part: pl.DataFrame) -> tuple[pl.DataFrame, Spec
         part.select("value", "rate", group=pl.lit(name), share=pl.col(shares))
         for name, shares in sides.items()
     )
-    x = Axis("share", "Share of the group")
-    scale = {"domain": list(sides), "range": [ACCENT, GREY]}
-    legend = {"orient": "top", "symbolType": "square", "symbolStrokeWidth": 0, "offset": 4}
-    spec = {
-        "height": max(100, 22 * part.height),
-        "mark": "bar",
-        "encoding": {
-            "x": x.encoding,
-            "y": category("value") | {"axis": {"labelLimit": 165}},
-            "yOffset": category("group"),
-            "color": category("group") | {"scale": scale, "legend": legend},
-            "tooltip": [words("value", "Value"), x.tooltip, Axis("rate", "Rate").tooltip],
-        },
-    }
-    return table, spec
+    return table, paired_bars(table, {positive: ACCENT, rest: GREY}, Axis("rate", "Rate"))

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from tenfold.charts.bars import LEGEND, paired_bars
 from tenfold.charts.drawing import (
     AMOUNT,
     Axis,
@@ -22,8 +23,6 @@ from tenfold.evaluation.monitoring.result import bin_table
 from tenfold.evaluation.monitoring.wording import index
 
 _MOST_BARS, _MOST_PANELS, _MOST_BINS = 20, 12, 14
-_LEGEND = {"orient": "top", "symbolType": "square", "symbolStrokeWidth": 0, "offset": 6}
-_SHARE = Axis("share", "Share of the rows")
 
 
 def drift(result: Monitoring) -> Drawing:
@@ -55,7 +54,7 @@ def drift(result: Monitoring) -> Drawing:
 def score(result: Monitoring) -> Drawing:
     title = f"The score: {result.score.name}"
     reading = f"What the model says of these rows; PSI {index(result.score.shares.psi)}."
-    return _paired("score", title, reading, result.score)
+    return _paired("score_drift", title, reading, result.score)
 
 
 def columns(result: Monitoring) -> Gallery:
@@ -64,7 +63,7 @@ def columns(result: Monitoring) -> Gallery:
         _paired(f"column_{at}", f"{each.name}: PSI {index(each.shares.psi)}", reading, each)
         for at, each in enumerate(result.columns[:_MOST_PANELS])
     ]
-    return Gallery("columns", "Column by column", reading, result.bins, panels)
+    return Gallery("column_drift", "Column by column", reading, result.bins, panels)
 
 
 def _paired(name: str, title: str, reading: str, found: Drift) -> Drawing:
@@ -72,23 +71,10 @@ def _paired(name: str, title: str, reading: str, found: Drift) -> Drawing:
     if bins.height > _MOST_BINS:
         is_shown = pl.col("psi").rank("ordinal", descending=True) < _MOST_BINS
         bins = bins.with_columns(bin=pl.when(is_shown).then("bin").otherwise(pl.lit(OTHERS)))
-    bins = bins.group_by("bin", maintain_order=True).agg(pl.sum("training", "now"))
-    table = bins.unpivot(["training", "now"], index="bin", variable_name="side", value_name="share")
-    scale = {
-        "domain": ["training", "now"],
-        "range": [GREY, CONTRAST if found.status == "alert" else ACCENT],
-    }
-    spec = {
-        "height": max(66, 22 * bins.height),
-        "mark": "bar",
-        "encoding": {
-            "x": _SHARE.encoding,
-            "y": category("bin") | {"axis": {"labelLimit": 170}},
-            "yOffset": category("side"),
-            "color": category("side") | {"scale": scale, "legend": _LEGEND},
-            "tooltip": [words("bin", "Value"), words("side", "Table"), _SHARE.tooltip],
-        },
-    }
+    bins = bins.group_by(value="bin", maintain_order=True).agg(pl.sum("training", "now"))
+    table = bins.unpivot(index="value", variable_name="group", value_name="share")
+    colors = {"training": GREY, "now": CONTRAST if found.status == "alert" else ACCENT}
+    spec = paired_bars(table, colors)
     return Drawing(name, title, reading, table, spec)
 
 
@@ -96,15 +82,14 @@ def lift(result: Monitoring) -> Drawing:
     table = result.gains.with_columns(pl.col("low", "high") / pl.col("share"))
     y, sides = Axis("lift", "Lift", ".2f"), table["side"].unique(maintain_order=True).to_list()
     scale = {"domain": sides, "range": [ACCENT, GREY]}
-    color = category("side") | {"scale": scale, "legend": _LEGEND}
+    color = category("side") | {"scale": scale, "legend": LEGEND}
     reading = (
         f'How many times more "{result.model.target.positive}" the top of the list holds than a '
         "random pick, with 95% bands."
     )
     spec = _banded(DEPTH, y, {"color": color})
-    return Drawing(
-        "lift", "Real lift" + " and its forecast" * (len(sides) > 1), reading, table, spec
-    )
+    title = "Real lift and its forecast" if len(sides) > 1 else "Real lift"
+    return Drawing("real_lift", title, reading, table, spec)
 
 
 def calibration(result: Monitoring) -> Drawing:
@@ -116,7 +101,7 @@ def calibration(result: Monitoring) -> Drawing:
     spec = _banded(x, y, {"color": {"value": ACCENT}})
     spec["layer"].append(guide(x, y, [(end, end) for end in span(table["predicted"])]))
     reading = "Rows are grouped by their prediction: on the dotted line, it means what it says."
-    return Drawing("calibration", "Calibration", reading, table, spec)
+    return Drawing("real_calibration", "Calibration", reading, table, spec)
 
 
 def _banded(x: Axis, y: Axis, color: Spec) -> Spec:

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from tenfold.charts.drawing import AMOUNT, Axis, Drawing, Gallery, Spec, category, words
+from tenfold.charts.bars import LEGEND, NUMBERED, column_bars
+from tenfold.charts.drawing import AMOUNT, Axis, Drawing, Gallery, Spec, category, quantity, words
 from tenfold.charts.theme import ACCENT, CONTRAST, GREY, INK, PALETTE
 from tenfold.errors import TenfoldError
 from tenfold.evaluation.phrases import percent
@@ -13,11 +14,10 @@ from tenfold.exploration.profiling.groups import BLANK, OTHERS
 
 _MOST_DISTRIBUTIONS = 300
 _MOST_CROSSTABS = 9
-_MOST_BARS, _MOST_PAIRS = 15, 10
+_MOST_PAIRS = 10
 _BAR_HEIGHT, _HISTOGRAM_HEIGHT = 19, 130
 _ROWS = Axis("rows", "Rows", ",")
 _TWO_LINES = {"labelExpr": r"split(datum.label, '\n')", "labelOffset": -6, "labelLimit": 170}
-_LEGEND = {"orient": "top", "symbolType": "square", "symbolStrokeWidth": 0, "offset": 4}
 
 
 def distributions(result: Profile) -> Gallery:
@@ -104,30 +104,12 @@ def _need_classes(result: Profile) -> None:
         raise TenfoldError("This profile compares no classes. Give it a target or a focus.")
 
 
-def _first_bars(table: pl.DataFrame) -> Spec:
-    place = {"window": [{"op": "row_number", "as": "place"}]}
-    return {
-        "height": 24 * min(table.height, _MOST_BARS),
-        "transform": [place, {"filter": f"datum.place <= {_MOST_BARS}"}],
-    }
-
-
 def information_gain(result: Profile) -> Drawing:
     _need_classes(result)
     x = Axis("information_gain", "Information gain, in bits", AMOUNT)
     share = Axis("share_of_entropy", "Share of the uncertainty")
-    chance = {"x": {"field": "by_chance", "type": "quantitative"}}
-    spec = _first_bars(result.ranking) | {
-        "encoding": {
-            "x": x.encoding,
-            "y": category("column") | {"axis": {"labelLimit": 180}},
-            "tooltip": [words("column", "Column"), x.tooltip, share.tooltip],
-        },
-        "layer": [
-            {"mark": {"type": "bar", "color": ACCENT, "opacity": 0.75, "height": {"band": 0.7}}},
-            {"mark": {"type": "tick", "color": INK}, "encoding": chance},
-        ],
-    }
+    chance = {"mark": {"type": "tick", "color": INK}, "encoding": {"x": quantity("by_chance")}}
+    spec = column_bars(result.ranking, x, chance, share)
     reading = (
         "How much each column alone tells about a row's group. The black mark is what a random "
         "column with as many values would reach."
@@ -160,7 +142,7 @@ def crosstabs(result: Profile) -> Gallery:
 def _crosstab(part: pl.DataFrame, classes: list[str], is_pair: bool) -> Spec:
     share, rate = Axis("share_of_class", "Share of the group"), Axis("rate", "Share of the value")
     scale = {"domain": classes, "range": [ACCENT, GREY] if is_pair else list(PALETTE)}
-    legend = _LEGEND | {"columns": 2, "labelLimit": 110, "symbolLimit": len(PALETTE)}
+    legend = LEGEND | {"columns": 2, "labelLimit": 110, "symbolLimit": len(PALETTE)}
     labels = [words("value", "Value"), words("class", "Group")]
     encoding = {
         "x": share.encoding if is_pair else rate.encoding,
@@ -171,7 +153,7 @@ def _crosstab(part: pl.DataFrame, classes: list[str], is_pair: bool) -> Spec:
     order = {"order": {"field": "place"}}
     return {
         "height": max(60, 22 * part["value"].n_unique()),
-        "transform": [{"window": [{"op": "row_number", "as": "place"}]}],
+        "transform": [NUMBERED],
         "mark": "bar",
         "encoding": encoding | ({"yOffset": category("class")} if is_pair else order),
     }

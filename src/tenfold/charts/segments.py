@@ -1,21 +1,22 @@
 """Segments: their sizes, where they lie, and what sets them apart."""
 
-from itertools import cycle
+from itertools import cycle, islice
 
 import polars as pl
 
+from tenfold.charts.bars import LEGEND, paired_bars
 from tenfold.charts.drawing import Axis, Drawing, Gallery, Spec, category, quantity, words
 from tenfold.charts.theme import ACCENT, CONTRAST, GREY, INK, PALETTE
 from tenfold.errors import TenfoldError
 from tenfold.exploration.segments import Segmentation
 
 _MOST_COLUMNS, _MOST_PANELS, _MOST_TRAITS = 15, 9, 3
-_LEGEND = {"orient": "top", "symbolType": "square", "symbolStrokeWidth": 0, "offset": 6}
+_PALE = "#c3c9d1"
 _SEGMENT = words("segment", "Segment")
 
 
 def colors(result: Segmentation) -> list[str]:
-    return [color for color, _ in zip(cycle(PALETTE), range(result.count))]
+    return list(islice(cycle(PALETTE), result.count))
 
 
 def sizes(result: Segmentation) -> Drawing:
@@ -36,7 +37,8 @@ def sizes(result: Segmentation) -> Drawing:
             ],
         },
     }
-    return Drawing("sizes", "How large they are", "Each segment's share of the rows.", table, spec)
+    reading = "Each segment's share of the rows."
+    return Drawing("segment_sizes", "How large they are", reading, table, spec)
 
 
 def layout(result: Segmentation) -> Drawing:
@@ -57,7 +59,7 @@ def layout(result: Segmentation) -> Drawing:
         "The rows from the side that spreads them most, with larger dots for more rows; segments "
         "that overlap here may part in another direction."
     )
-    return Drawing("map", "Where they lie", reading, result.map, spec)
+    return Drawing("segment_map", "Where they lie", reading, result.map, spec)
 
 
 def traits(result: Segmentation) -> Drawing:
@@ -72,7 +74,7 @@ def traits(result: Segmentation) -> Drawing:
         "mark": {"type": "rect", "stroke": "white", "strokeWidth": 2},
         "encoding": {
             "color": category("side")
-            | {"scale": {"domain": list(sides), "range": list(sides.values())}, "legend": _LEGEND},
+            | {"scale": {"domain": list(sides), "range": list(sides.values())}, "legend": LEGEND},
             "opacity": quantity("strength")
             | {"scale": {"domain": [0, 1], "range": [0.03, 0.7]}, "legend": None},
         },
@@ -97,7 +99,7 @@ def traits(result: Segmentation) -> Drawing:
         "Each segment's median or commonest value; the deeper the colour, the more the column "
         "sets it apart from the other rows."
     )
-    return Drawing("traits", "Side by side", reading, table, spec)
+    return Drawing("segment_traits", "Side by side", reading, table, spec)
 
 
 def contrasts(result: Segmentation, segment: int) -> Gallery:
@@ -110,20 +112,14 @@ def contrasts(result: Segmentation, segment: int) -> Gallery:
     names = result.traits.filter(own)["column"].head(_MOST_TRAITS)
     found = result.segments.row(segment - 1, named=True)
     sides = {f"segment {segment}": own, "the rest": ~own}
-    scale = {"domain": list(sides), "range": [colors(result)[segment - 1], "#c3c9d1"]}
-    x, panels = Axis("share", "Share of the group"), []
+    shades = dict(zip(sides, [colors(result)[segment - 1], _PALE], strict=True))
+    panels = []
     for at, name in enumerate(names):
         counts = result.distributions.filter(pl.col("column") == name)
         table = pl.concat(_shares(counts.filter(rows), side) for side, rows in sides.items())
-        encoding = {
-            "x": x.encoding,
-            "y": category("value"),
-            "yOffset": category("group"),
-            "color": category("group") | {"scale": scale, "legend": _LEGEND},
-            "tooltip": [words("value", "Value"), words("group", "Group"), x.tooltip],
-        }
-        spec = {"height": _height(counts), "mark": "bar", "encoding": encoding}
-        panels.append(Drawing(f"segment_{segment}_{at}", name, "", table, spec))
+        panels.append(
+            Drawing(f"segment_{segment}_{at}", name, "", table, paired_bars(table, shades))
+        )
     title = f"Segment {segment} ({found['share']:.0%}): {found['name']}"
     whole = pl.concat(panel.table for panel in panels)
     return Gallery(f"segment_{segment}", title, found["description"], whole, panels)
@@ -141,14 +137,15 @@ def columns(result: Segmentation) -> Gallery:
             "order": quantity("segment"),
             "tooltip": [words("value", "Value"), _SEGMENT, x.tooltip],
         }
-        spec = {"height": _height(table), "mark": "bar", "encoding": encoding}
+        height = max(80, 20 * table["value"].n_unique())
+        spec = {"height": height, "mark": "bar", "encoding": encoding}
         panels.append(Drawing(f"column_{at}", name, reading, table, spec))
-    return Gallery("columns", "Column by column", reading, result.distributions, panels)
+    return Gallery("segment_columns", "Column by column", reading, result.distributions, panels)
 
 
 def _color(result: Segmentation) -> Spec:
     scale = {"domain": list(range(1, result.count + 1)), "range": colors(result)}
-    return words("segment") | {"scale": scale, "legend": _LEGEND | {"columns": 6}}
+    return words("segment") | {"scale": scale, "legend": LEGEND | {"columns": 6}}
 
 
 def _telling_columns(result: Segmentation) -> list[str]:
@@ -161,7 +158,3 @@ def _telling_columns(result: Segmentation) -> list[str]:
 def _shares(counts: pl.DataFrame, group: str) -> pl.DataFrame:
     totals = counts.group_by("column", "value", maintain_order=True).agg(pl.col("rows").sum())
     return totals.with_columns(group=pl.lit(group), share=pl.col("rows") / pl.col("rows").sum())
-
-
-def _height(counts: pl.DataFrame) -> int:
-    return max(80, 20 * counts["value"].n_unique())

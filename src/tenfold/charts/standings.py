@@ -1,5 +1,7 @@
 """Which model is ahead, and which classes one of them mixes up."""
 
+from collections.abc import Mapping
+
 import polars as pl
 
 from tenfold.charts.drawing import AMOUNT, Axis, Drawing, Spec, category, interval, quantity, words
@@ -8,7 +10,7 @@ from tenfold.charts.theme import ACCENT, INK, WASH
 from tenfold.errors import TenfoldError, suggestion
 from tenfold.evaluation.comparison import Comparison
 from tenfold.evaluation.phrases import label
-from tenfold.metrics import METRICS
+from tenfold.metrics import METRICS, Estimate
 
 _ROW_HEIGHT = 40
 _MOST_CLASSES = 50
@@ -20,12 +22,8 @@ def leaderboard(result: Comparison, metric: str | None = None) -> Drawing:
     if metric not in measured:
         raise TenfoldError(f'This result has no metric "{metric}". {suggestion(metric, measured)}')
     palette = colors(result)
-    found = {name: result.metrics[name].get(metric) for name in palette}
-    table = pl.DataFrame(
-        [(name, each.value, each.low, each.high) for name, each in found.items() if each],
-        schema={"model": pl.String} | dict.fromkeys(("value", "low", "high"), pl.Float64),
-        orient="row",
-    )
+    found = {name: each for name in palette if (each := result.metrics[name].get(metric))}
+    table = estimates_table("model", found)
     x = Axis("value", METRICS[metric].label, AMOUNT, zero=False)
     scale = {"domain": list(palette), "range": list(palette.values())}
     spec = {
@@ -41,6 +39,12 @@ def leaderboard(result: Comparison, metric: str | None = None) -> Drawing:
     better = "higher" if METRICS[metric].higher_is_better else "lower"
     reading = f"Each dot is a model's figure and each bar its 95% interval: {better} is better."
     return Drawing("standings", f"Models by {label(metric)}", reading, table, spec)
+
+
+def estimates_table(key: str, estimates: Mapping[str, Estimate]) -> pl.DataFrame:
+    rows = [(name, each.value, each.low, each.high) for name, each in estimates.items()]
+    schema = {key: pl.String} | dict.fromkeys(("value", "low", "high"), pl.Float64)
+    return pl.DataFrame(rows, schema=schema, orient="row")
 
 
 def confusion(result: Comparison, model: str | None = None) -> Drawing:

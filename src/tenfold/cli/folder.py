@@ -40,7 +40,9 @@ class OutputFolder:
 
     def deliver(self, result: Any, show: Callable[[Any, str], None], *, as_json: bool) -> None:
         """Write the files, then print. `show` gets the result and the closing sentence."""
-        self._write(replace(result, command=typed_command()))
+        # Only the copy is used from here on: a result keeps the tables that it has computed.
+        result = replace(result, command=typed_command())
+        self._write(result)
         print_notices(result.notices)
         if as_json:
             print_json(result.to_dict())

@@ -31,9 +31,8 @@ def print_comparison(result: Comparison, closing: str) -> None:
 
 
 def _opening(result: Comparison) -> str:
-    goal = result.target.name + (f" = {result.positive}" if result.positive else "")
     columns = f" from {len(result.features):,} columns" if result.trained else ""
-    return f"{result.source}: {goal}{columns} in {result.rows:,} rows, by {result.split}."
+    return f"{result.source}: {result.goal}{columns} in {result.rows:,} rows, by {result.split}."
 
 
 def _set_aside(result: Comparison) -> list[str]:

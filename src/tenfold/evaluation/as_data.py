@@ -17,10 +17,11 @@ def as_data(result: Comparison) -> dict[str, Any]:
     reach = decision and {"contacts": decision.contacts, "responses": decision.responses}
     data: dict[str, Any] = plain(
         {
+            "source": result.source,
             "task": result.task,
             "target": result.target.name,
             "positive": result.positive,
-            "classes": result.target.classes,
+            "classes": result.classes,
             "rows": result.rows,
             "rows_read": result.rows_read,
             "features": result.features,
@@ -32,7 +33,7 @@ def as_data(result: Comparison) -> dict[str, Any]:
             "best": result.best,
             "blend": (trained and trained.blend) or None,
             "importance": result.explanation and result.explanation.importance,
-            "final": result.final_metrics,
+            "final_metrics": result.final_metrics,
             "time_order": result.time_order,
             "selection_rates": result.selection_rates,
             "payoff": result.payoff,
@@ -66,7 +67,7 @@ def _model(result: Comparison, name: str) -> dict[str, Any]:
     if result.target.classes:
         model["confusion"] = result.confusion.filter(own).drop("model")
     if result.task == "multiclass":
-        model["classes"] = result.classes.filter(own).drop("model")
+        model["per_class"] = result.per_class.filter(own).drop("model")
     length = result.description_lengths.get(name)
     return model | (asdict(length) if length else {})
 

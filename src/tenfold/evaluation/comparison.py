@@ -48,7 +48,6 @@ class Comparison:
     """The name of the table."""
     rows: int
     rows_read: int
-    features: tuple[str, ...]
     set_aside: tuple[SetAside, ...]
     split: str
     """How rows were held out, in words."""
@@ -97,6 +96,20 @@ class Comparison:
     @property
     def positive(self) -> str | None:
         return self.target.positive
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.target.classes
+
+    @property
+    def goal(self) -> str:
+        """What is predicted, in words."""
+        return self.target.name + (f" = {self.positive}" if self.positive else "")
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns that the model reads, without those that a recipe has dropped."""
+        return self.trained.model.features if self.trained else ()
 
     @property
     def payoff(self) -> Payoff | None:
@@ -175,7 +188,7 @@ class Comparison:
         return measuring.confusion(self.predictions)
 
     @cached_property
-    def classes(self) -> pl.DataFrame:
+    def per_class(self) -> pl.DataFrame:
         """The metrics of each class against the rest."""
         return measuring.class_report(self.predictions)
 

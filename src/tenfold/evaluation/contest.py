@@ -25,17 +25,14 @@ from tenfold.evaluation.predictions import BASELINE, Output
 from tenfold.evaluation.remembering import with_reference
 from tenfold.evaluation.stakes import Stakes
 from tenfold.evaluation.terms import Terms, sample_rate
-from tenfold.evaluation.trained import Trained, Witness
+from tenfold.evaluation.trained import Trained, Witness, bare
 from tenfold.evaluation.verdict import Trial, judge
 from tenfold.learners.catalog import Lineup
 from tenfold.learners.estimators import FittedEstimator
 from tenfold.metrics import Estimate, find_metric
-from tenfold.models.combined import Calibrated
 from tenfold.models.file import why_not_saved
-from tenfold.models.forms import Form
 from tenfold.models.model import Model
 from tenfold.models.narrowing import narrowed
-from tenfold.models.preparation import Prepared
 from tenfold.models.reasons.typical import typical_rows
 from tenfold.notices import Notice
 from tenfold.splits import Split, Splits, sample_rows
@@ -256,8 +253,5 @@ def _mean_rows(splits: Splits, limit: int) -> int:
 
 
 def _unsavable(model: Model) -> list[Notice]:
-    form: Form = model.form
-    while isinstance(form, Calibrated | Prepared):
-        form = form.form
-    is_code = isinstance(form, FittedEstimator)
+    is_code = isinstance(bare(model.form), FittedEstimator)
     return [Notice("model_not_saved", why_not_saved(model.name))] if is_code else []

@@ -4,12 +4,18 @@ import math
 
 from tenfold.metrics import METRICS, Estimate
 
-_UNDEFINED = "–"
+UNDEFINED = "–"
+FAMILIAR = {
+    "binary": ("auc", "accuracy"),
+    "multiclass": ("accuracy", "auc"),
+    "regression": ("rmse", "r2"),
+}
+"""For each task, the metrics that most readers know."""
 
 
 def money(amount: float) -> str:
     if not math.isfinite(amount):
-        return _UNDEFINED
+        return UNDEFINED
     whole = abs(amount) >= 100 or round(amount, 2) % 1 == 0
     return f"{amount:z,.{0 if whole else 2}f}"
 
@@ -21,7 +27,7 @@ def percent(share: float) -> str:
 def number(value: float) -> str:
     """Three decimals, or as many more or fewer as give about four telling digits."""
     if not math.isfinite(value):
-        return _UNDEFINED
+        return UNDEFINED
     size = math.floor(math.log10(abs(value))) if abs(value) > 1e-7 else 0
     return f"{value:z,.{max(0, 3 - size) if size >= 0 else max(3, 1 - size)}f}"
 

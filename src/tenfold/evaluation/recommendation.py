@@ -6,10 +6,16 @@ import polars as pl
 
 from tenfold.decisions import Campaign, Decision, costs_in_words
 from tenfold.evaluation.comparison import Comparison
-from tenfold.evaluation.phrases import figure, label, money, number, percent, with_interval
-
-_LEVEL = 0.05
-_ON = {"probability": "probability", "score": "score", "expected_profit": "expected gain"}
+from tenfold.evaluation.phrases import (
+    FAMILIAR,
+    figure,
+    label,
+    money,
+    number,
+    percent,
+    with_interval,
+)
+from tenfold.metrics.estimate import LEVEL
 
 
 def recommend(result: Comparison) -> tuple[str, ...]:
@@ -37,8 +43,7 @@ def _choice(result: Comparison) -> str:
 
 def _model(result: Comparison) -> Iterator[str]:
     found, baseline = result.metrics[result.best], result.metrics[result.predictions.baseline]
-    shown = {"binary": "auc", "multiclass": "accuracy", "regression": "rmse"}[result.task]
-    shown = shown if shown in found else "accuracy"
+    shown = next(name for name in FAMILIAR[result.task] if name in found)
     of_class = f' for "{result.positive}"' if result.positive else ""
     yield (
         f"Its {label(shown)}{of_class} is {with_interval(shown, found[shown])}, against "
@@ -53,7 +58,7 @@ def _rivals(result: Comparison) -> Iterator[str]:
     best, names = result.best, list(result.predictions.outputs)
     unclear = result.differences.filter(
         (pl.col("a") == best) | (pl.col("b") == best),
-        (pl.col("p_adjusted") > _LEVEL) | pl.col("p_adjusted").is_nan(),
+        (pl.col("p_adjusted") > 1 - LEVEL) | pl.col("p_adjusted").is_nan(),
     )
     tied = [name for name in names if name != best and name in {*unclear["a"], *unclear["b"]}]
     by = f"By {label(result.differences['metric'][0])}" if len(result.differences) else ""
@@ -99,7 +104,8 @@ def _whom(decision: Decision) -> str:
         return "everyone"
     if decision.cutoff_on == "expected_profit" and decision.cutoff == 0:
         return "everyone who is expected to bring more than they cost"
-    return f"everyone whose {_ON[decision.cutoff_on]} is at least {number(decision.cutoff)}"
+    merit = decision.cutoff_on.replace("_", " ")
+    return f"everyone whose {merit} is at least {number(decision.cutoff)}"
 
 
 def _reach(result: Comparison, decision: Decision) -> str:
@@ -156,7 +162,7 @@ def _earn(amount: float) -> str:
 
 def _credit(campaign: Campaign) -> str:
     if campaign.success_rate < 1:
-        return f"This assumes that {campaign.success_rate:.0%} of those reached are won over."
+        return f"This assumes that {100 * campaign.success_rate:g}% of those reached are won over."
     return "This credits the contact with every response."
 
 
@@ -165,9 +171,8 @@ def _no_campaign(result: Comparison, decision: Decision, campaign: Campaign) -> 
     yield "Do not run this campaign: contact nobody."
     if decision.profit_if_run:
         reason = f"The best list would earn {with_interval('profit', decision.profit_if_run)}"
-        reason += f", after the fixed cost of {money(campaign.fixed_cost)}" * bool(
-            campaign.fixed_cost
-        )
+        if campaign.fixed_cost:
+            reason += f", after the fixed cost of {money(campaign.fixed_cost)}"
     elif result.stakes.terms.floors or result.actions[result.best].limited:
         reason = "No list that pays keeps within the limits"
     else:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from tenfold.arrays import IntArray
 from tenfold.learners.training import Training
+from tenfold.models.combined import Calibrated
 from tenfold.models.forms import Form
 from tenfold.models.model import Model
+from tenfold.models.preparation import Prepared
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,8 @@ class Trained:
     witnesses: tuple[Witness, ...]
     seconds: Mapping[str, float]
     """The processor time of each learner."""
+
+
+def bare(form: Form) -> Form:
+    """Without its calibration, and without a recipe's steps."""
+    return bare(form.form) if isinstance(form, Calibrated | Prepared) else form

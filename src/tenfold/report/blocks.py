@@ -8,9 +8,8 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from tenfold.charts.drawing import Drawing, Gallery
-from tenfold.evaluation import phrases
-
-UNDEFINED = phrases.number(math.nan)
+from tenfold.evaluation.phrases import UNDEFINED
+from tenfold.metrics import Estimate
 
 
 @dataclass(frozen=True)
@@ -92,6 +91,17 @@ def spelled(value: Any, spelling: Spelling) -> str:
 def between(low: float | None, high: float | None, spelling: Spelling) -> str:
     ends = [spelled(low, spelling), spelled(high, spelling)]
     return "" if UNDEFINED in ends else " to ".join(ends)
+
+
+def estimate_cell(found: Estimate | None, spelling: Spelling) -> Cell:
+    if found is None:
+        return Cell(UNDEFINED)
+    return Cell(spelled(found.value, spelling), between(found.low, found.high, spelling))
+
+
+def estimate_fact(label: str, found: Estimate, spelling: Spelling) -> Fact:
+    cell = estimate_cell(found, spelling)
+    return Fact(label, cell.text, cell.note and f"95% interval {cell.note}")
 
 
 def laid_out(table: pl.DataFrame, shown: Shown) -> tuple[list[Column], list[Row]]:

@@ -6,7 +6,7 @@ from tenfold.report.models import leaderboard, models_section
 from tenfold.report.opening import Opening
 from tenfold.report.page import render, render_page
 from tenfold.report.performance import performance_section, reliability_section
-from tenfold.report.provenance import data_section
+from tenfold.report.provenance import provenance_section
 from tenfold.report.whatif import what_if
 
 _SECTIONS = (
@@ -14,7 +14,7 @@ _SECTIONS = (
     performance_section,
     reliability_section,
     explanation_section,
-    data_section,
+    provenance_section,
 )
 
 

@@ -8,12 +8,12 @@ import polars as pl
 
 from tenfold.charts import standings
 from tenfold.charts.lines import colors
+from tenfold.charts.standings import estimates_table
 from tenfold.evaluation.comparison import Comparison
 from tenfold.evaluation.phrases import figure, label
 from tenfold.metrics import METRICS, Estimate
 from tenfold.metrics.estimate import LEVEL
 from tenfold.report.blocks import (
-    UNDEFINED,
     Block,
     Cell,
     Column,
@@ -21,8 +21,8 @@ from tenfold.report.blocks import (
     Row,
     Section,
     Shown,
-    between,
     count,
+    estimate_cell,
     laid_out,
     spelled,
 )
@@ -58,7 +58,7 @@ def leaderboard(result: Comparison) -> Listing:
     metrics, palette = leading_metrics(result), colors(result)
     rows = [
         Row(
-            [model_cell(name, palette), *(estimate_cell(m, found.get(m)) for m in metrics)],
+            [model_cell(name, palette), *(metric_cell(m, found.get(m)) for m in metrics)],
             is_strong=name == result.best,
         )
         for name, found in result.metrics.items()
@@ -78,17 +78,8 @@ def model_cell(name: str, palette: Mapping[str, str]) -> Cell:
     return Cell(name, color=palette.get(name, ""))
 
 
-def estimate_cell(metric: str, found: Estimate | None) -> Cell:
-    if found is None:
-        return Cell(UNDEFINED)
-    spelling = partial(figure, metric)
-    return Cell(spelling(found.value), between(found.low, found.high, spelling))
-
-
-def estimates_table(key: str, estimates: Mapping[str, Estimate]) -> pl.DataFrame:
-    rows = [(name, each.value, each.low, each.high) for name, each in estimates.items()]
-    schema = {key: pl.String} | dict.fromkeys(("value", "low", "high"), pl.Float64)
-    return pl.DataFrame(rows, schema=schema, orient="row")
+def metric_cell(metric: str, found: Estimate | None) -> Cell:
+    return estimate_cell(found, partial(figure, metric))
 
 
 def _metric_column(metric: str) -> Column:
@@ -113,7 +104,7 @@ def _differences(result: Comparison) -> Listing:
     rows = []
     for pair in table.filter((pl.col("a") == best) | (pl.col("b") == best)).to_dicts():
         other = pair["b" if pair["a"] == best else "a"]
-        in_money = [estimate_cell(money, leads.get(other))] if leads else []
+        in_money = [metric_cell(money, leads.get(other))] if leads else []
         rows.append(Row([model_cell(other, palette), *_tested(pair, best), *in_money]))
     columns = [Column("Against", True), Column(METRICS[metric].label), Column("Verdict", True)]
     return Listing(
@@ -135,7 +126,7 @@ def _tested(pair: Mapping[str, Any], best: str) -> tuple[Cell, Cell]:
     verdict = "Real lead" if is_ahead else "Really behind"
     chance = "p < 0.001" if p < 0.001 else f"p = {spelled(p, '{:.3f}'.format)}"
     return (
-        estimate_cell(pair["metric"], gap),
+        metric_cell(pair["metric"], gap),
         Cell(verdict if p <= 1 - LEVEL else "Could be luck", chance),
     )
 
@@ -148,13 +139,13 @@ def _with_leads(table: pl.DataFrame, best: str, leads: Mapping[str, Estimate]) -
 def _final_set(result: Comparison, final: Mapping[str, Estimate]) -> Listing:
     both = (final, result.metrics[result.best])
     return Listing(
-        "final_set",
+        "final_metrics",
         f"{result.best} on the final set",
         "These rows played no part in training or in choosing the model.",
         estimates_table("metric", final),
         [Column("Metric", True), Column("Final set"), Column("While choosing")],
         [
-            Row([Cell(METRICS[m].label), *(estimate_cell(m, found.get(m)) for found in both)])
+            Row([Cell(METRICS[m].label), *(metric_cell(m, found.get(m)) for found in both)])
             for m in leading_metrics(result)
             if m in final
         ],
@@ -164,14 +155,14 @@ def _final_set(result: Comparison, final: Mapping[str, Estimate]) -> Listing:
 
 def _description_lengths(result: Comparison) -> Listing:
     table = pl.DataFrame(
-        {"model": name, "model_bits": x.model_bits, "error_bits": x.error_bits, "bits": x.bits}
+        {"model": name, "model_bits": x.model_bits, "error_bits": x.error_bits, "mdl": x.bits}
         for name, x in result.description_lengths.items()
-    ).sort("bits", maintain_order=True)
+    ).sort("mdl", maintain_order=True)
     shown: Shown = {
         "model": ("Model", str),
         "model_bits": ("Model bits", count),
         "error_bits": ("Error bits", count),
-        "bits": ("Total", count),
+        "mdl": ("Total", count),
     }
     return Listing(
         "description_lengths",

@@ -17,20 +17,19 @@ from tenfold.report.blocks import (
     Cell,
     Column,
     Fact,
-    Facts,
     Listing,
     Row,
     Section,
     Shown,
     Spelling,
-    between,
     count,
+    estimate_cell,
     laid_out,
     spelled,
 )
 from tenfold.report.opening import Opening, is_housekeeping
 from tenfold.report.page import render, render_page
-from tenfold.report.provenance import run_facts
+from tenfold.report.provenance import data_section
 
 _MOST_ALERTS = 5
 _DRIFT: Shown = {
@@ -38,7 +37,7 @@ _DRIFT: Shown = {
     "status": ("Status", str),
     "psi": ("PSI", index),
     "largest_change": ("Largest change", str),
-    "blank_in_training": ("Blank before", percent),
+    "blank_in_training": ("Blank in training", percent),
     "blank": ("Blank now", percent),
     "unseen": ("Unseen", percent),
 }
@@ -89,10 +88,6 @@ def _status(status: str) -> Cell:
     return Cell(status, color=CONTRAST if status == "alert" else "")
 
 
-def _estimated(found: Estimate, spell: Spelling) -> Cell:
-    return Cell(spelled(found.value, spell), between(found.low, found.high, spell))
-
-
 def _columns(result: Monitoring) -> Listing:
     columns, rows = laid_out(result.drift, _DRIFT)
     marked = [Row([row.cells[0], _status(row.cells[1].text), *row.cells[2:]]) for row in rows]
@@ -122,7 +117,7 @@ def _checks(result: Monitoring) -> Listing:
     rows, records = [], []
     for check in result.checks.values():
         spell = spelling(check, result.model.target)
-        figures = _estimated(check.real, spell), _estimated(check.forecast, spell)
+        figures = estimate_cell(check.real, spell), estimate_cell(check.forecast, spell)
         rows.append(Row([Cell(check.label), *figures, _status(check.status)]))
         forecast = {f"forecast_{end}": value for end, value in asdict(check.forecast).items()}
         records.append({"name": check.name, **asdict(check.real), **forecast})
@@ -147,7 +142,7 @@ def _effect(effect: Effect) -> Listing:
         "Only chance parts the contacted from the control group, so a gap is the contact's doing.",
         pl.DataFrame({"figure": label, **asdict(found)} for label, (found, _) in known.items()),
         [Column("Figure", True), Column("Estimate")],
-        [Row([Cell(label), _estimated(*each)]) for label, each in known.items()],
+        [Row([Cell(label), estimate_cell(*each)]) for label, each in known.items()],
         is_wide=False,
     )
 
@@ -159,6 +154,4 @@ def _data(result: Monitoring) -> Section:
         Fact("Model", result.model.name, f"from {count(len(result.columns))} columns"),
         *(Fact("Note", each.message) for each in result.notices if is_housekeeping(each)),
     ]
-    blocks = [Facts("The data", facts), Facts("To repeat this", list(run_facts(result)))]
-    lead = "This file holds summaries only, and no row of the table."
-    return Section("data", "Data", "What went in", lead, blocks)
+    return data_section(result, facts)

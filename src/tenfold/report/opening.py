@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Self
 
 from tenfold.decisions import Decision
 from tenfold.evaluation.comparison import Comparison
-from tenfold.evaluation.phrases import figure, money, percent
+from tenfold.evaluation.phrases import FAMILIAR, money, number, percent
 from tenfold.metrics import METRICS, Estimate
 from tenfold.notices import Notice
-from tenfold.report.blocks import Fact, between, count
+from tenfold.report.blocks import Fact, count, estimate_fact
 
 # A notice with any other code leads the report: an unknown one is better seen than missed.
 _HOUSEKEEPING = (
@@ -23,11 +22,6 @@ _HOUSEKEEPING = (
     "sampled",
     "sheet_chosen",
 )
-_FAMILIAR = {
-    "binary": ("auc", "accuracy"),
-    "multiclass": ("accuracy", "auc"),
-    "regression": ("rmse", "r2"),
-}
 
 
 @dataclass(frozen=True)
@@ -43,9 +37,8 @@ class Opening:
     @classmethod
     def of(cls, result: Comparison) -> Self:
         headline, *paragraphs = result.recommendation
-        goal = result.target.name + (f' = "{result.positive}"' if result.positive else "")
         return cls(
-            f"Predicting {goal} in {result.source}, {count(result.rows)} rows",
+            f"Predicting {result.goal} in {result.source}, {count(result.rows)} rows",
             headline,
             paragraphs,
             [notice.message for notice in result.notices if not is_housekeeping(notice)],
@@ -63,28 +56,22 @@ def _facts(result: Comparison) -> Iterator[Fact]:
     if decision and decision.profit:
         yield from _campaign(decision, decision.profit)
     elif decision and decision.cost:
-        yield _estimated("Expected cost per row", "cost", decision.cost)
-        yield Fact("With no model", figure("cost", baseline["cost"].value), "one answer for all")
+        yield estimate_fact("Expected cost per row", decision.cost, number)
+        yield Fact("With no model", number(baseline["cost"].value), "one answer for all")
     else:
         found = result.metrics[result.best]
-        for metric in (name for name in _FAMILIAR[result.task] if name in found):
-            yield _estimated(METRICS[metric].label, metric, found[metric])
+        for metric in (name for name in FAMILIAR[result.task] if name in found):
+            yield estimate_fact(METRICS[metric].label, found[metric], number)
     if decision and decision.share and not decision.profit:
         yield Fact("Selected", count(decision.contacts or 0), percent(decision.share))
 
 
 def _campaign(decision: Decision, profit: Estimate) -> Iterator[Fact]:
     if decision.run:
-        yield _estimated("Expected profit", "profit", profit)
+        yield estimate_fact("Expected profit", profit, money)
     else:
         yield Fact("Contacting nobody", money(0), "the best choice")
     if decision.profit_if_run:
-        yield _estimated("The best list", "profit", decision.profit_if_run)
+        yield estimate_fact("Profit if run", decision.profit_if_run, money)
     if decision.contact_everyone and decision.share != 1:
         yield Fact("Contacting everyone", money(decision.contact_everyone.value), "with no model")
-
-
-def _estimated(label: str, metric: str, found: Estimate) -> Fact:
-    spelling = partial(figure, metric)
-    ends = between(found.low, found.high, spelling)
-    return Fact(label, spelling(found.value), ends and f"95% interval {ends}")

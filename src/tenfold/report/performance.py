@@ -22,7 +22,7 @@ from tenfold.report.blocks import (
     laid_out,
     spelled,
 )
-from tenfold.report.models import estimate_cell, leading_metrics, model_cell
+from tenfold.report.models import leading_metrics, metric_cell, model_cell
 
 _CURVES = {
     "binary": [
@@ -112,16 +112,16 @@ def _deciles(result: Comparison) -> Listing:
 
 
 def _classes(result: Comparison) -> Listing:
-    own = result.classes.filter(pl.col("model") == result.best)
+    own = result.per_class.filter(pl.col("model") == result.best)
     metrics = [name for name in ("precision", "recall", "f1") if name in own["metric"]]
     rows = []
     for part in own.partition_by("class")[:_MOST_CLASSES]:
         estimates = part.select("metric", "value", "low", "high").rows()
         found = {metric: Estimate(*figures) for metric, *figures in estimates}
-        figures = [estimate_cell(metric, found[metric]) for metric in metrics]
+        figures = [metric_cell(metric, found[metric]) for metric in metrics]
         rows.append(Row([Cell(part["class"][0]), Cell(count(part["rows"][0])), *figures]))
     return Listing(
-        "classes",
+        "per_class",
         f"{result.best}, class by class",
         "Precision is how often the class is right when predicted, and recall how often it is "
         "found when true.",

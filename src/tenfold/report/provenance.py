@@ -2,7 +2,7 @@
 
 import platform
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeAlias
 
 import polars as pl
@@ -23,9 +23,15 @@ _MEASURING = {"polars": "Polars", "numpy": "NumPy", "scipy": "SciPy"}
 _TRAINING = {"sklearn": "scikit-learn", "lightgbm": "LightGBM"}
 
 
-def data_section(result: Comparison) -> Section:
+def data_section(result: Repeatable, facts: Iterable[Fact], *more: Block) -> Section:
     lead = "This file holds summaries only, and no row of the table."
-    return Section("data", "Data", "What went in", lead, list(_blocks(result)))
+    blocks = [Facts("The data", list(facts)), Facts("To repeat this", list(run_facts(result)))]
+    return Section("data", "Data", "What went in", lead, [*blocks, *more])
+
+
+def provenance_section(result: Comparison) -> Section:
+    notes = [Fact("Note", each.message) for each in result.notices if is_housekeeping(each)]
+    return data_section(result, [*data_facts(result), *notes], *set_aside(result))
 
 
 def data_facts(result: Comparison) -> Iterator[Fact]:
@@ -33,7 +39,7 @@ def data_facts(result: Comparison) -> Iterator[Fact]:
     yield Fact("Rows", f"{count(result.rows)} used of {count(result.rows_read)} read")
     yield Fact("Target", result.target.name, _outcomes(result))
     yield Fact("Tested by", result.split)
-    if result.features and result.trained:
+    if result.features:
         yield Fact(f"Columns used ({len(result.features):,})", ", ".join(result.features))
 
 
@@ -49,15 +55,7 @@ def set_aside_table(result: Run) -> pl.DataFrame:
     return pl.DataFrame(rows, schema={"column": pl.String, "reason": pl.String}, orient="row")
 
 
-def _blocks(result: Comparison) -> Iterator[Block]:
-    notes = [Fact("Note", each.message) for each in result.notices if is_housekeeping(each)]
-    yield Facts("The data", [*data_facts(result), *notes])
-    yield from repeating(result)
-
-
-def repeating(result: Run) -> Iterator[Block]:
-    """How to get the result again, and the columns that had no part in it."""
-    yield Facts("To repeat this", list(run_facts(result)))
+def set_aside(result: Run) -> Iterator[Listing]:
     if result.set_aside:
         table = set_aside_table(result)
         layout = laid_out(table, {"column": ("Column", str), "reason": ("Reason", str)})

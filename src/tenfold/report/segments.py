@@ -12,18 +12,17 @@ from tenfold.report.blocks import (
     Block,
     Cell,
     Fact,
-    Facts,
     Listing,
     Row,
     Section,
     Shown,
-    between,
     count,
+    estimate_fact,
     laid_out,
 )
 from tenfold.report.opening import Opening, is_housekeeping
 from tenfold.report.page import render, render_page
-from tenfold.report.provenance import repeating
+from tenfold.report.provenance import data_section, set_aside
 
 _MOST_PORTRAITS = 20
 _TESTED: Shown = {
@@ -64,9 +63,7 @@ def _is_aside(notice: Notice) -> bool:
 def _figures(result: Segmentation) -> Iterator[Fact]:
     yield Fact("Segments", str(result.count), f"by {result.method_name}")
     for name, (label, _) in _TESTED.items() if result.count > 1 else ():
-        found = result.metrics[name]
-        ends = between(found.low, found.high, number)
-        yield Fact(label, number(found.value), ends and f"95% interval {ends}")
+        yield estimate_fact(label, result.metrics[name], number)
 
 
 def _listing(result: Segmentation) -> Listing:
@@ -152,6 +149,4 @@ def _data(result: Segmentation) -> Section:
         *([Fact("On a log scale", ", ".join(result.logged))] if result.logged else []),
         *(Fact("Note", each.message) for each in result.notices if _is_aside(each)),
     ]
-    blocks: list[Block] = [Facts("The data", facts), *repeating(result)]
-    lead = "This file holds summaries only, and no row of the table."
-    return Section("data", "Data", "What went in", lead, blocks)
+    return data_section(result, facts, *set_aside(result))

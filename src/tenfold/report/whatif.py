@@ -110,7 +110,7 @@ def _has_limits(result: Comparison) -> bool:
 
 def _cutoff_on(result: Comparison) -> str:
     if is_per_row(result):
-        return "expected gain"
+        return "expected profit"
     return "probability" if result.trained else "score"
 
 

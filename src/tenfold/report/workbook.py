@@ -7,8 +7,9 @@ from typing import Any
 import polars as pl
 
 from tenfold.charts.drawing import defined
+from tenfold.charts.standings import estimates_table
+from tenfold.errors import TenfoldError
 from tenfold.evaluation.comparison import Comparison
-from tenfold.report.models import estimates_table
 from tenfold.report.opening import Opening
 from tenfold.report.provenance import data_facts, run_facts, set_aside_table
 from tenfold.tables import whole_file
@@ -36,6 +37,9 @@ def write_workbook(result: Comparison, path: PathLike) -> None:
     """Write an xlsx file with the recommendation, and a sheet for each table."""
     from xlsxwriter import Workbook
 
+    if not isinstance(result, Comparison):
+        kind = type(result).__name__
+        raise TenfoldError(f"A {kind} has no workbook. Give the result of compare or evaluate.")
     packed = io.BytesIO()
     with Workbook(packed, {"in_memory": True}) as book:
         for name, table in _tables(result):
@@ -51,14 +55,14 @@ def _tables(result: Comparison) -> Iterator[tuple[str, pl.DataFrame]]:
     yield "differences", result.differences
     if result.decision:
         yield "leads", estimates_table("over", result.decision.leads)
-    yield "final_set", estimates_table("metric", result.final_metrics or {})
+    yield "final_metrics", estimates_table("metric", result.final_metrics or {})
     if result.task == "binary" and result.stakes.terms.campaign:
         yield "profit", result.profit
     for curve in result.curves.available:
         yield curve, getattr(result, curve)
     if result.target.classes:
         yield "confusion", result.confusion
-        yield "classes", result.classes
+        yield "per_class", result.per_class
     yield "folds", result.folds
     if result.learning_curve is not None:
         yield "learning_curve", result.learning_curve

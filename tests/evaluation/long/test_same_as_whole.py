@@ -72,7 +72,7 @@ def test_a_table_in_parts_gives_the_figures_of_the_whole(predictions, in_parts, 
             assert parts.decision.profit.value == pytest.approx(whole.decision.profit.value)
         if whole.task == "binary":
             assert parts.selected_per_head == pytest.approx(whole.selected_per_head)
-    tables = ["folds", "confusion", "classes", *whole.curves.available]
+    tables = ["folds", "confusion", "per_class", *whole.curves.available]
     for name in tables + ["money"] * (whole.task == "binary"):
         frames = [getattr(each, name).drop(BANDS, strict=False) for each in (parts, whole)]
         assert_frame_equal(*frames, rel_tol=1e-8, abs_tol=1e-8)

@@ -6,9 +6,8 @@ import numpy as np
 
 from tenfold.evaluation.cases import Cases
 from tenfold.evaluation.comparison import Comparison
+from tenfold.evaluation.trained import bare
 from tenfold.learners.sampling import Sample
-from tenfold.models.combined import Calibrated
-from tenfold.models.preparation import Prepared
 from tenfold.models.prototypes import Prototypes
 from tenfold.notices import Notice
 
@@ -18,9 +17,8 @@ def sampling_notices(cases: Cases, limit: int, result: Comparison) -> Iterator[N
     is_sampled = result.rows > limit
     if is_sampled:
         yield Notice("trained_on_sample", _sample_in_words(cases, limit))
-    for name, form in result.trained.forms.items():
-        while isinstance(form, Calibrated | Prepared):
-            form = form.form
+    for name, fitted in result.trained.forms.items():
+        form = bare(fitted)
         # Every table of some size exceeds the neighbours' own limit, so it is no news by itself.
         matters = is_sampled or name == result.best
         if matters and isinstance(form, Prototypes) and _is_far_fewer(form, result.rows, limit):

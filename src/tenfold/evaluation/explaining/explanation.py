@@ -11,9 +11,8 @@ from tenfold.evaluation.explaining.effects import effect_table
 from tenfold.evaluation.explaining.importance import importance_table
 from tenfold.evaluation.explaining.responders import responder_table
 from tenfold.evaluation.explaining.tree import Node, is_one_tree, read_nodes, rule_table, tree_table
-from tenfold.evaluation.trained import Trained
+from tenfold.evaluation.trained import Trained, bare
 from tenfold.learners.training import Training
-from tenfold.models.combined import Calibrated
 from tenfold.models.forms import Form
 from tenfold.models.narrowing import slots_of
 from tenfold.models.preparation import Prepared
@@ -114,9 +113,4 @@ class Explanation:
         """The best first, but those of this name before any that the user may have renamed."""
         names = sorted(self.ranking, key=lambda name: not name.startswith(learner))
         forms = self.trained.forms
-        return [_bare(forms[n]) for n in names if n in forms and not n.startswith(_LOOKALIKES)]
-
-
-def _bare(form: Form) -> Form:
-    """Without the shift that undoes an enrichment, and without a recipe's steps."""
-    return _bare(form.form) if isinstance(form, Calibrated | Prepared) else form
+        return [bare(forms[n]) for n in names if n in forms and not n.startswith(_LOOKALIKES)]

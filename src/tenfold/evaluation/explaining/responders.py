@@ -1,5 +1,7 @@
 """Who the positives are, compared with the rest."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -22,27 +24,27 @@ def responder_table(cases: Training, target: Target) -> pl.DataFrame:
         for name, span in slot_spans(cases.schema).items()
     ]
     profiles.sort(key=lambda each: -_separation(each))
-    return pl.concat(profiles[:_MOST_COLUMNS])
+    return pl.concat(pl.DataFrame(each, _SCHEMA) for each in profiles[:_MOST_COLUMNS])
 
 
-def _separation(profile: pl.DataFrame) -> float:
+def _separation(profile: dict[str, Any]) -> float:
     """The variance of the lift, which counts a small group that responds far more."""
-    return float(profile["share"].to_numpy() @ (profile["lift"].to_numpy() - 1) ** 2)
+    return float(profile["share"] @ (profile["lift"] - 1) ** 2)
 
 
-def _profile(cases: Training, name: str, at: int) -> pl.DataFrame:
+def _profile(cases: Training, name: str, at: int) -> dict[str, Any]:
     groups = group_rows(cases, at)
     cells = np.bincount(2 * groups.of_rows + cases.labels, cases.weights, 2 * len(groups.names))
     present = np.flatnonzero(cells.reshape(-1, 2).any(axis=1))
     rest, positives = cells.reshape(-1, 2)[present].T
     both = rest + positives
     rate = positives / both
-    figures = (
-        both / both.sum(),
-        positives / positives.sum(),
-        rest / rest.sum(),
-        rate,
-        rate / cases.mean[1],
-    )
-    values = [groups.names[each] for each in present]
-    return pl.DataFrame([[name] * len(values), values, *figures], _SCHEMA, orient="col")
+    return {
+        "column": [name] * len(present),
+        "value": [groups.names[each] for each in present],
+        "share": both / both.sum(),
+        "share_of_positives": positives / positives.sum(),
+        "share_of_rest": rest / rest.sum(),
+        "rate": rate,
+        "lift": rate / cases.mean[1],
+    }

@@ -32,7 +32,7 @@ function confusionAt(terms, inputs, curve, share) {
   return { contacts, tp, fn, fp: contacts - tp, tn: Math.round(population) - contacts - fn };
 }
 
-/** A dearer contact takes the same amount from every row's expected gain. */
+/** A dearer contact takes the same amount from every row's expected profit. */
 function cutoffShift(terms, inputs) {
   return terms.perRow && "contact_cost" in inputs ? terms.given.contact_cost - inputs.contact_cost : 0;
 }
@@ -42,7 +42,7 @@ function cutoffAt(terms, inputs, curve, share) {
   return cutoff === null ? null : cutoff + cutoffShift(terms, inputs);
 }
 
-/** The least probability, or expected gain, at which selecting a row pays. */
+/** The least probability, or expected profit, at which selecting a row pays. */
 function breakEven(terms, inputs) {
   if (terms.perRow) return 0;
   if ("cost_fp" in inputs) return inputs.cost_fp / (inputs.cost_fp + inputs.cost_fn);

@@ -21,7 +21,7 @@ function percent(share) {
 }
 
 function number(value) {
-  const size = Math.abs(value) > 1e-9 ? Math.floor(Math.log10(Math.abs(value))) : 0;
+  const size = Math.abs(value) > 1e-7 ? Math.floor(Math.log10(Math.abs(value))) : 0;
   return fixed(value, size >= 0 ? Math.max(0, 3 - size) : Math.max(3, 1 - size));
 }
 
