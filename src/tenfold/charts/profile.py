@@ -5,12 +5,12 @@ import polars as pl
 from tenfold.charts.bars import LEGEND, NUMBERED, column_bars
 from tenfold.charts.drawing import AMOUNT, Axis, Drawing, Gallery, Spec, category, quantity, words
 from tenfold.charts.theme import ACCENT, CONTRAST, GREY, INK, PALETTE
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.evaluation.phrases import percent
 from tenfold.exploration.profiling import Profile
 from tenfold.exploration.profiling.associations import REDUNDANT
-from tenfold.exploration.profiling.findings import counted
-from tenfold.exploration.profiling.groups import BLANK, OTHERS
+from tenfold.exploration.profiling.groups import OTHERS
+from tenfold.exploration.spellings import BLANK
 
 _MOST_DISTRIBUTIONS = 300
 _MOST_CROSSTABS = 9

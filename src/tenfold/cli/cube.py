@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Group, Parameter
 
+import tenfold
 from tenfold.cli import options
 from tenfold.cli.options import option, pairs
-from tenfold.errors import TenfoldError
+from tenfold.cli.printing import aligned, print_json, print_notices
+from tenfold.errors import TenfoldError, counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -70,9 +72,6 @@ def cube(
     reading: options.Reading = options.Reading(),
     running: options.Running = options.Running(),
 ) -> None:
-    import tenfold
-    from tenfold.cli.printing import print_json, print_notices
-
     output = saving.checked([(source, reading.table or reading.query)])
     result = tenfold.cube(source, **question.keywords(), **reading.keywords())
     frame = result.frame
@@ -82,7 +81,7 @@ def cube(
     if running.json:
         print_json(result.to_dict())
     elif saving.out:
-        print(f"Wrote {frame.height:,} row{'s' * (frame.height != 1)} to {saving.place}.")
+        print(f"Wrote {counted(frame.height, 'row')} to {saving.place}.")
     else:
         print(_as_text(result.labelled, len(result.by)))
 
@@ -96,8 +95,6 @@ def _members(given: list[str], name: str) -> dict[str, list[str]]:
 
 
 def _as_text(answer: "pl.DataFrame", levels: int) -> str:
-    from tenfold.cli.printing import aligned
-
     columns = [[column.name, *_spelled(column)] for column in answer.head(_MOST_ROWS_SHOWN)]
     text = aligned(list(zip(*columns, strict=True)), words=range(levels))
     hidden = answer.height - _MOST_ROWS_SHOWN

@@ -7,6 +7,8 @@ from cyclopts import Group, Parameter
 
 from tenfold.cli import options
 from tenfold.cli.options import option
+from tenfold.cli.printing import print_json, print_notices, wrapped
+from tenfold.errors import counted
 
 RECIPE = Group("Recipe", sort_key=0)
 
@@ -47,7 +49,7 @@ def prepare(
     reading: options.Reading = options.Reading(),
     running: options.Running = options.Running(),
 ) -> None:
-    from tenfold.cli.printing import print_json, print_notices, wrapped
+    from tenfold.preparation.changes import all_notices
     from tenfold.preparation.preparing import apply_recipe
     from tenfold.tables import without_password
 
@@ -60,7 +62,7 @@ def prepare(
         **reading.keywords(),
         seed=running.seed,
     )
-    notices = [*table.notices, *(each for change in changes for each in change.warnings)]
+    notices = all_notices(table, changes)
     print_notices(notices)
     out = writing.out and without_password(writing.out)
     if running.json:
@@ -70,7 +72,7 @@ def prepare(
         return
     for change in changes:
         print(wrapped(str(change)), *(wrapped(f"  {each}") for each in change.learned), sep="\n")
-    size = f"{table.height:,} rows and {len(table.columns):,} columns"
+    size = f"{counted(table.height, 'row')} and {counted(len(table.columns), 'column')}"
     print(
         f"\nWrote {size} to {writing.place}." if out else f"\nGive --out FILE to write the {size}."
     )

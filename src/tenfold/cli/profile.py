@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+import tenfold
 from tenfold.cli import options
 from tenfold.cli.options import option
+from tenfold.cli.printing import aligned, wrapped
+from tenfold.errors import counted
 
 if TYPE_CHECKING:
     from tenfold import Profile
@@ -41,7 +44,6 @@ def profile(
     out: options.OutFolder = None,
     running: options.Running = options.Running(),
 ) -> None:
-    import tenfold
     from tenfold.cli.folder import REPORT, RESULT, OutputFolder
 
     folder = OutputFolder.checked(out, [REPORT, RESULT], [source])
@@ -52,11 +54,10 @@ def profile(
 
 
 def _print(result: "Profile", closing: str) -> None:
-    from tenfold.cli.printing import aligned, wrapped
-
     findings = "\n".join(wrapped(f"- {finding.message}") for finding in result.findings)
+    size = f"{counted(result.rows, 'row')}, {counted(result.columns.height, 'column')}"
     parts = [
-        f"{result.source}: {result.rows:,} rows, {result.columns.height:,} columns.",
+        f"{result.source}: {size}.",
         aligned(result.overview(), words=(0, 1, 5)),
         f"To check:\n{findings}" if findings else "Nothing to check.",
         *(_groups(result) if result.ranking.height else ()),
@@ -66,8 +67,6 @@ def _print(result: "Profile", closing: str) -> None:
 
 
 def _groups(result: "Profile") -> list[str]:
-    from tenfold.cli.printing import aligned, wrapped
-
     classes = result.classes["class"].head(_MOST_CLASSES).to_list()
     rows = [["Column", "Gain (bits)", *map(result.class_name, classes)]]
     typical = result.typical_rows(_MOST_RANKED, _MOST_CLASSES)

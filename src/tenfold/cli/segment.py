@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+import tenfold
 from tenfold.cli import options
 from tenfold.cli.options import option
+from tenfold.cli.printing import aligned, print_paragraphs, wrapped
 from tenfold.defaults import FOLDS
+from tenfold.errors import counted
 
 if TYPE_CHECKING:
     from tenfold.exploration.segments import Segmentation
@@ -27,7 +30,7 @@ class Columns:
 
 @Parameter(name="*", group=options.JUDGING)
 @dataclass(frozen=True)
-class Clustering:
+class Segmenting:
     segments: Annotated[int | None, option("K", "How many; by default the rows decide.")] = None
     method: Annotated[
         str | None, option("NAME", "kmeans or mixture; by default, whichever suits.")
@@ -40,19 +43,18 @@ def segment(
     /,
     *,
     columns: Columns = Columns(),
-    clustering: Clustering = Clustering(),
+    segmenting: Segmenting = Segmenting(),
     reading: options.Reading = options.Reading(),
     out: options.OutFolder = None,
     running: options.Running = options.Running(),
 ) -> None:
-    import tenfold
     from tenfold.cli.folder import MODEL, REPORT, RESULT, OutputFolder
 
     folder = OutputFolder.checked(out, [REPORT, MODEL, RESULT], [source])
     result = tenfold.segment(
         source,
         **asdict(columns),
-        **asdict(clustering),
+        **asdict(segmenting),
         **reading.keywords(),
         seed=running.seed,
         jobs=running.jobs,
@@ -61,10 +63,9 @@ def segment(
 
 
 def _print(result: "Segmentation", closing: str) -> None:
-    from tenfold.cli.printing import aligned, print_paragraphs, wrapped
     from tenfold.evaluation.phrases import number, percent
 
-    columns = f"{len(result.features):,} column{'s' * (len(result.features) > 1)}"
+    columns = counted(len(result.features), "column")
     print(wrapped(f"{result.source}: {columns} in {result.rows:,} rows, by {result.method_name}."))
     for each in result.set_aside:
         print(wrapped(f"  Set aside: {each.column} {each.reason}."))

@@ -5,6 +5,8 @@ import polars as pl
 from tenfold.tables import category_keys
 from tenfold.tables.keys import PADDING
 
+BLANK = "(blank)"
+
 
 def tally_spellings(cells: pl.Series, rows: pl.Series) -> pl.DataFrame:
     """Each `cell` with its `rows`, its value's `key`, and that value's commonest spelling.

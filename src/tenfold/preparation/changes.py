@@ -1,13 +1,13 @@
 """What a step did to the table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import polars as pl
 
-from tenfold.errors import quoted
-from tenfold.models.transforms.run import LEARNED, counted
+from tenfold.errors import counted, quoted
+from tenfold.models.transforms.run import LEARNED
 from tenfold.notices import Notice
 from tenfold.tables.composed import Composed
 from tenfold.tables.keys import as_text
@@ -67,6 +67,11 @@ class Change:
                 f"changed {', '.join(cells[:_MOST_NAMED])}{more * (len(cells) > _MOST_NAMED)}"
             )
         return f"Step {self.step} ({self.name}): {'; '.join(parts) or 'no change'}."
+
+
+def all_notices(table: Composed, changes: Iterable[Change]) -> list[Notice]:
+    """What may need a look: in the reading of the tables, and then in each step."""
+    return [*table.notices, *(each for change in changes for each in change.warnings)]
 
 
 def _differing(before: Composed, after: Composed, name: str) -> int:

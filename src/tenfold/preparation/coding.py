@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tenfold.errors import TenfoldError, quoted
+from tenfold.errors import TenfoldError, counted, quoted
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import Lookup, Value
-from tenfold.models.transforms.run import counted
 from tenfold.preparation.columns import drop, outputs
 from tenfold.preparation.fitting import Fitting, column_of, free_names
 from tenfold.preparation.step import Step

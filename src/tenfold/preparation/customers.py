@@ -8,12 +8,11 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.models.preparation import as_day
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import Lookup
 from tenfold.models.transforms.rolling import Gather, Items, Measure, Outcome, Summary
-from tenfold.models.transforms.run import counted
 from tenfold.preparation.fitting import Fitting, column_of, free_names
 from tenfold.preparation.step import Step
 from tenfold.preparation.values import Cell, levels, lookup_of

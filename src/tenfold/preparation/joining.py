@@ -6,9 +6,14 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
+import polars as pl
+
 from tenfold.errors import TenfoldError
-from tenfold.models.transforms.joining import Append, Attach, Link, Relation
+from tenfold.models.transforms.columns import Label
+from tenfold.models.transforms.joining import Attach, Relation, SourceTable
 from tenfold.preparation.fitting import Fitting, free_names
+from tenfold.preparation.stacking import renamed, stacked
 from tenfold.preparation.step import Step, with_choices
 from tenfold.tables import ReadOptions
 from tenfold.tables.composed import Composed
@@ -39,14 +44,14 @@ class _WithSources(Step):
                 option = f"--{key.replace('_', '-')}"
                 raise TenfoldError(f'"reading" has {key} = {value!r}. Write it as for {option}.')
 
-    def _link(self, source: Any, name: str | None, fallback: str) -> Link:
+    def _link(self, source: Any, name: str | None, fallback: str) -> SourceTable:
         is_path = isinstance(source, str | PathLike)
         if not (is_path or hasattr(source, "columns") or hasattr(source, "__arrow_c_stream__")):
             raise TenfoldError("A source is a path, a database URL or a frame. Put it in quotes.")
         path = None if not is_path or is_address(source) else expanded(source).absolute()
         part = self.reading.get("table") or self.reading.get("sheet")
         name = name or str(part or (path.name.split(".")[0] if path else fallback))
-        return Link(name, fspath(path) if path else None, dict(self.reading), source)
+        return SourceTable(name, fspath(path) if path else None, dict(self.reading), source)
 
 
 def _placed(source: object, folder: Path) -> object:
@@ -77,7 +82,7 @@ class Join(_WithSources):
             raise TenfoldError('"source_on" and "on" differ in length. Give one name for each.')
 
     @property
-    def links(self) -> tuple[Link, ...]:
+    def links(self) -> tuple[SourceTable, ...]:
         return (self._link(self.source, self.name, "source"),)
 
     def beside(self, folder: Path) -> Self:
@@ -120,7 +125,7 @@ class Stack(_WithSources):
             raise TenfoldError('"sources" is empty. Name a table to add.')
 
     @property
-    def links(self) -> tuple[Link, ...]:
+    def links(self) -> tuple[SourceTable, ...]:
         numbered = enumerate(self.sources, start=1)
         return tuple(self._link(each, None, f"source_{number}") for number, each in numbered)
 
@@ -128,8 +133,14 @@ class Stack(_WithSources):
         return replace(self, sources=[_placed(each, folder) for each in self.sources])
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
-        label = self.source_column and free_names([self.source_column], table.columns)[0]
-        append = Append(self.links, dict(self.rename), label, table.name.split(".")[0])
+        run, own = fitting.run, table.name.split(".")[0]
+        tables = [table, *(renamed(link.open(run), self.rename, run) for link in self.links)]
+        names = [own, *(link.name for link in self.links)]
+        whole = stacked(tables, names, run)
+        if not self.source_column:
+            return whole
+        [name] = free_names([self.source_column], table.columns)
         # A new table gets none of the rows that this one is stacked with.
-        fitting.transforms.append(replace(append, links=()))
-        return append.apply(table, fitting.run)
+        fitting.transforms.append(Label(name, own))
+        places = np.repeat(np.arange(len(names)), [each.height for each in tables])
+        return whole.with_columns({name: whole.made(pl.Series(names).gather(places))})

@@ -7,11 +7,10 @@ from typing import Literal
 import numpy as np
 
 from tenfold.arrays import FloatArray
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.models.schema import Column
 from tenfold.models.transforms.formulas import Binned, Clipped, Formula, Remote
 from tenfold.models.transforms.rows import Filter
-from tenfold.models.transforms.run import counted
 from tenfold.preparation.fitting import Fitting, free_names, known_numbers, short
 from tenfold.preparation.step import Step
 from tenfold.tables.composed import Composed

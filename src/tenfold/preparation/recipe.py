@@ -18,9 +18,9 @@ from threadpoolctl import threadpool_limits
 from tenfold.defaults import SEED
 from tenfold.errors import TenfoldError
 from tenfold.models.preparation import Preparation, new_run, refuse_absent
-from tenfold.models.transforms.joining import Link
+from tenfold.models.transforms.joining import SourceTable
 from tenfold.models.transforms.run import Run
-from tenfold.preparation.changes import Change
+from tenfold.preparation.changes import Change, all_notices
 from tenfold.preparation.fitting import Fitting
 from tenfold.preparation.reading import read_recipe
 from tenfold.preparation.step import Step
@@ -62,7 +62,7 @@ class Recipe:
         return cls.read(given) if isinstance(given, str | PathLike) else cls(given)
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[SourceTable]:
         return [link for step in self.steps for link in step.links]
 
     def start(
@@ -184,6 +184,6 @@ def is_fitted_file(given: object) -> bool:
 def logged(table: Composed, changes: Iterable[Change]) -> pl.DataFrame:
     """The table as a typed frame, with all that may need a look sent to the `tenfold` logger."""
     frame = table.written(as_text=False)
-    for notice in (*table.notices, *(each for change in changes for each in change.warnings)):
+    for notice in all_notices(table, changes):
         logging.getLogger("tenfold").warning(notice.message)
     return frame

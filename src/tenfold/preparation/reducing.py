@@ -7,12 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from tenfold.errors import TenfoldError, quoted
+from tenfold.errors import TenfoldError, counted, quoted
 from tenfold.learners.training import Training
 from tenfold.learners.tree import Tree
 from tenfold.metrics.information import information_gain, mdl_cuts
 from tenfold.models.transforms.formulas import Linear, measured
-from tenfold.models.transforms.run import counted
 from tenfold.preparation.columns import drop
 from tenfold.preparation.fitting import ANY_KIND, Fitting, column_of, free_names
 from tenfold.preparation.step import Step

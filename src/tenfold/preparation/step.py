@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
 import numpy as np
 
 from tenfold.errors import TenfoldError, quoted, suggestion
-from tenfold.models.transforms.joining import Link
+from tenfold.models.transforms.joining import SourceTable
 from tenfold.preparation.fitting import Fitting
 from tenfold.tables import without_password
 from tenfold.tables.composed import Composed
@@ -66,7 +66,7 @@ class Step(ABC):
         return False
 
     @property
-    def links(self) -> tuple[Link, ...]:
+    def links(self) -> tuple[SourceTable, ...]:
         """The other tables that it reads."""
         return ()
 

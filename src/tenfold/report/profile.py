@@ -5,9 +5,9 @@ from typing import Any
 
 import tenfold
 from tenfold.charts import profile as charts
+from tenfold.errors import counted
 from tenfold.evaluation.phrases import percent
 from tenfold.exploration.profiling import Profile
-from tenfold.exploration.profiling.findings import counted
 from tenfold.report import profile_tables as tables
 from tenfold.report.blocks import Block, Fact, Facts, Section, count
 from tenfold.report.page import render, render_page

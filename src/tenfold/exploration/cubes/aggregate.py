@@ -9,11 +9,9 @@ import polars as pl
 from tenfold.errors import TenfoldError, suggestion
 from tenfold.exploration.cubes.levels import Level
 from tenfold.exploration.cubes.measures import ROWS, Measure
-from tenfold.exploration.spellings import tally_spellings
+from tenfold.exploration.spellings import BLANK, tally_spellings
 from tenfold.tables import Table, category_keys, kind_of
 from tenfold.tables.keys import as_text, category_key
-
-BLANK = "(blank)"
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from functools import cached_property
 import polars as pl
 
 from tenfold.errors import TenfoldError
-from tenfold.exploration.cubes.aggregate import BLANK, Aggregate
+from tenfold.exploration.cubes.aggregate import Aggregate
 from tenfold.exploration.cubes.levels import Level
+from tenfold.exploration.spellings import BLANK
 from tenfold.tables.keys import as_text, name_key
 
 ALL = "(all)"

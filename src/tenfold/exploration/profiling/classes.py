@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.errors import TenfoldError, suggestion
+from tenfold.errors import TenfoldError, counted, suggestion
 from tenfold.exploration.profiling.groups import Groups
 from tenfold.exploration.profiling.scales import Scale
 from tenfold.notices import Notice
@@ -66,7 +66,7 @@ def _by_target(table: Table, name: str, positive: object, against: object) -> Cl
     elif against is not None:
         raise TenfoldError(f'--against needs a first class of "{target.name}". Give --positive.')
     blanks = int(np.isnan(outcomes).sum())
-    message = f'"{target.name}" is blank in {blanks:,} rows, which belong to no class.'
+    message = f'"{target.name}" is blank in {counted(blanks, "row")}, left out of every class.'
     notices = (Notice("rows_set_aside", message, target.name),) * bool(blanks)
     return Classes(tuple(names), of_rows, (target.name,), has_focus, target.name, outcomes, notices)
 
@@ -117,7 +117,7 @@ def _by_condition(table: Table, focus: str, against: str | None) -> Classes:
         remedy = "Narrow it" if against is None else "Narrow it, or change --against"
         raise TenfoldError(f"--focus {focus!r} leaves no row to compare with. {remedy}.")
     shared = int((chosen & others).sum())
-    message = f"{shared:,} rows meet both conditions, and count for --focus only."
+    message = f"Both conditions hold in {counted(shared, 'row')}, counted for --focus only."
     conditions = [each for each in (focus, against) if each is not None]
     used = (name for each in conditions for name in pl.sql_expr(each).meta.root_names())
     return Classes(

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.errors import TenfoldError
+from tenfold.exploration.ordered import distinct_values
 from tenfold.exploration.profiling.groups import FEW_VALUES, Groups
 from tenfold.exploration.profiling.scales import Scale
 from tenfold.exploration.spellings import tally_spellings
@@ -109,13 +110,13 @@ def _withheld(column: Candidate, kind: Role, reason: str, notices: tuple[Notice,
 
 def _measured(name: str, values: pl.Series, notices: tuple[Notice, ...]) -> Column:
     scale = Scale.of(values)
-    starts = np.flatnonzero(np.append(True, scale.ordered[1:] != scale.ordered[:-1]))
-    if len(starts) <= min(FEW_VALUES, len(scale.ordered) / 2):
-        groups = Groups.of_values(scale, scale.ordered[starts])
+    distinct = distinct_values(scale.ordered)
+    if len(distinct) <= min(FEW_VALUES, len(scale.ordered) / 2):
+        groups = Groups.of_values(scale, distinct)
     else:
         groups = Groups.of_ranges(scale)
     kind: Role = "date" if scale.is_date else "number"
-    return Column(name, kind, values, len(starts), groups, scale, notices=notices)
+    return Column(name, kind, values, len(distinct), groups, scale, notices=notices)
 
 
 def _categorical(table: Table, name: str, values: pl.Series, notices: tuple[Notice, ...]) -> Column:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.exploration.ordered import counts_in_bins, without_blanks
 from tenfold.exploration.profiling.classes import Classes
 from tenfold.exploration.profiling.columns import Column
 from tenfold.exploration.profiling.distributions import abridged
@@ -119,7 +120,7 @@ class Labelled:
     @np.errstate(over="ignore", invalid="ignore")
     def _medians(self, scale: Scale, parts: list[FloatArray]) -> Iterator[tuple[Any, ...]]:
         for name, part in zip(self.classes.names, parts, strict=True):
-            own = replace(scale, ordered=part[: np.searchsorted(part, np.nan)])
+            own = replace(scale, ordered=without_blanks(part))
             if not len(own.ordered):
                 yield name, None, None, None, None
             elif scale.is_date:
@@ -132,9 +133,7 @@ class Labelled:
 def _binned(parts: list[FloatArray]) -> IntArray:
     """Rows by Fayyad and Irani's bins, with the blanks last, and by class. Each part is sorted."""
     labels = np.repeat(np.arange(len(parts), dtype=np.int8), [len(part) for part in parts])
-    edges = [-np.inf, *mdl_cuts(np.concatenate(parts), labels), np.nan]
-    bins = [np.diff(np.searchsorted(part, edges), append=len(part)) for part in parts]
-    return np.stack(bins, axis=1)
+    return counts_in_bins(parts, np.append(-np.inf, mdl_cuts(np.concatenate(parts), labels))).T
 
 
 def _gain(counts: IntArray) -> tuple[float, ...]:

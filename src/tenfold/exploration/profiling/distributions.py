@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.evaluation.phrases import percent
+from tenfold.exploration.ordered import distinct_values
 from tenfold.exploration.profiling.columns import Column
 from tenfold.exploration.profiling.groups import FEW_VALUES, Groups
 from tenfold.exploration.profiling.scales import Scale, spelled_number
@@ -42,7 +43,7 @@ class Fences:
         first, third = scale.quantile(0.25), scale.quantile(0.75)
         if first == third:
             others = scale.ordered[scale.ordered != first]
-            if np.count_nonzero(others[1:] != others[:-1]) < FEW_VALUES:
+            if len(distinct_values(others)) <= FEW_VALUES:
                 return None
             lower, upper = map(replace(scale, ordered=others).quantile, (0.25, 0.75))
             first, third = min(first, lower), max(third, upper)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from tenfold.arrays import FloatArray
-from tenfold.errors import quoted
+from tenfold.errors import counted, quoted
 from tenfold.evaluation.phrases import percent
 from tenfold.exploration.profiling.columns import Column
 from tenfold.exploration.profiling.distributions import FAR, Fences, abridged
@@ -20,10 +20,6 @@ _WILD = 100
 _MOST_TWINS = 0.1
 _MOST_EXAMPLES = 3
 _GIVEAWAY, _FEWEST_ROWS_OF_GIVEAWAY = 0.9, 50
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def about_rows(

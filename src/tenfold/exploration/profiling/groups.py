@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from tenfold.arrays import FloatArray
 from tenfold.exploration.profiling.scales import Scale
+from tenfold.exploration.spellings import BLANK
 from tenfold.metrics.information import depth_cuts
 
 Codes: TypeAlias = NDArray[np.signedinteger]
-BLANK, OTHERS = "(blank)", "(all others)"
+OTHERS = "(all others)"
 FEW_VALUES = 12
 _FEWEST_ROWS = 5
 _RANGES = 6
@@ -33,7 +34,7 @@ class Groups:
     @classmethod
     def of_categories(cls, ranks: pl.Series, counted: pl.DataFrame) -> Self:
         """`counted` has each `value` and its `rows`, commonest first. `ranks` count them from 1."""
-        fewest = fewest_rows(counted.height, ranks.count())
+        fewest = _fewest_rows(counted.height, ranks.count())
         names = counted.filter(pl.col("rows") >= fewest)["value"].to_list()
         return cls(names, ranks.fill_null(0).clip(0, len(names) + 1).to_numpy())
 
@@ -65,7 +66,7 @@ class Groups:
         return {**dict(enumerate([*names, OTHERS], 1)), 0: BLANK}
 
 
-def fewest_rows(distinct: int, present: int) -> int:
+def _fewest_rows(distinct: int, present: int) -> int:
     """How many rows a value needs to be named. One of a few much-used choices is no secret."""
     if distinct > FEW_VALUES:
         return _FEWEST_ROWS

@@ -6,13 +6,12 @@ from typing import Any
 
 import polars as pl
 
-from tenfold.errors import quoted
+from tenfold.errors import counted, quoted
 from tenfold.evaluation.as_data import plain
 from tenfold.evaluation.phrases import percent
 from tenfold.exploration.profiling.classes import REST
 from tenfold.exploration.profiling.distributions import abridged
-from tenfold.exploration.profiling.findings import counted
-from tenfold.exploration.profiling.groups import BLANK
+from tenfold.exploration.spellings import BLANK
 from tenfold.notices import Notice
 from tenfold.tables.wording import one_line
 

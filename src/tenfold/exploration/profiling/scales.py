@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray
+from tenfold.exploration.ordered import quantile
 
 _DAY = 86_400_000
 _CALENDAR_STEPS = (
@@ -39,10 +40,7 @@ class Scale:
         return cls(numbers, ordered, False, float(is_whole))
 
     def quantile(self, share: float) -> float:
-        """Interpolated, as in a spreadsheet."""
-        place = share * (len(self.ordered) - 1)
-        below, above = self.ordered[math.floor(place)], self.ordered[math.ceil(place)]
-        return float(below if below == above else below * (1 - place % 1) + above * (place % 1))
+        return quantile(self.ordered.item, len(self.ordered), share)
 
     def rank(self, value: float) -> int:
         """How many values are less."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Self
 
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.learners.components import Method
 from tenfold.tables import Table
 
@@ -31,7 +31,7 @@ class Request:
         return cls(segments, known, folds)
 
     def check_rows(self, table: Table) -> None:
-        has = f"{table.name} has {table.height:,} row{'s' * (table.height != 1)}"
+        has = f"{table.name} has {counted(table.height, 'row')}"
         if table.height < _FEWEST_ROWS:
             raise TenfoldError(f"{has}, too few to segment. Give at least {_FEWEST_ROWS}.")
         if self.count and self.count > table.height:

@@ -88,6 +88,7 @@ class Segmentation:
         data: dict[str, Any] = plain(
             {
                 "task": "segments",
+                "source": self.source,
                 "rows": self.rows,
                 "features": self.features,
                 "logged": self.logged,

@@ -1,7 +1,7 @@
 """How each segment's rows are spread over each column's values."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.exploration.ordered import counts_in_bins, distinct_values, quantile, without_blanks
 from tenfold.models.reasons.spelling import BLANK, DAY, holds_moments, numeral, spelled
 from tenfold.models.schema import Schema, Slot
 
@@ -29,12 +30,11 @@ class Spread:
     @classmethod
     def of(cls, slot: Slot, values: FloatArray, members: Sequence[IntArray]) -> Self:
         """`members` are the positions of each segment's rows."""
-        ordered = np.sort(values)
-        known = ordered[: np.searchsorted(ordered, np.nan)]
-        distinct = known[np.append(True, known[1:] > known[:-1])[: len(known)]]
+        known = without_blanks(np.sort(values))
+        distinct = distinct_values(known)
         parts = [np.sort(values[rows]) for rows in members]
         if slot.column.kind == "category" or len(distinct) <= 2:
-            return cls(slot, *_by_value(slot, distinct, _counted(parts, distinct)))
+            return cls(slot, *_by_value(slot, distinct, counts_in_bins(parts, distinct)))
         bins = int(np.clip(len(known) // 10, _FEWEST_BINS, _MOST_BINS))
         is_few = len(distinct) <= bins
         starts = distinct if is_few else np.unique(known[np.arange(bins) * len(known) // bins])
@@ -45,7 +45,10 @@ class Spread:
             starts = np.union1d(starts, distinct[after[after < len(distinct)]])
         quartiles = np.array([_quartiles(part, known) for part in parts])
         return cls(
-            slot, [*_ranges(slot, starts, distinct), BLANK], _counted(parts, starts), quartiles
+            slot,
+            [*_ranges(slot, starts, distinct), BLANK],
+            counts_in_bins(parts, starts),
+            quartiles,
         )
 
     @property
@@ -91,12 +94,6 @@ def rounded(slot: Slot, value: float, digits: int = 3) -> str:
     return numeral(float(f"{value:.{digits}g}"))
 
 
-def _counted(parts: list[FloatArray], starts: FloatArray) -> IntArray:
-    """Sorted values by bins, with blanks, which sort last, in a last bin."""
-    edges = np.append(starts, np.nan)
-    return np.array([np.diff(np.searchsorted(part, edges), append=len(part)) for part in parts])
-
-
 def _by_value(slot: Slot, distinct: FloatArray, counts: IntArray) -> tuple[list[str], IntArray]:
     order = np.argsort(-counts.sum(axis=0), kind="stable")
     shown, others = order[:_MOST_CATEGORIES], order[_MOST_CATEGORIES:]
@@ -111,14 +108,15 @@ def _ranges(slot: Slot, starts: FloatArray, distinct: FloatArray) -> list[str]:
         if len(set(names)) == len(names):
             break
     is_single = np.diff(np.searchsorted(distinct, starts), append=len(distinct)) == 1
-    ranges = [f"{low} to under {high}" for low, high in pairwise(names)]
+    under, more = ("before", "later") if holds_moments(slot) else ("under", "more")
+    ranges = [f"{low} to {under} {high}" for low, high in pairwise(names)]
     # The two ends stay open, because the least and the greatest value are single rows'.
-    ranges = [f"under {names[1]}", *ranges[1:], f"{names[-1]} and over"]
+    ranges = [f"{under} {names[1]}", *ranges[1:], f"{names[-1]} or {more}"]
     return [names[at] if single else ranges[at] for at, single in enumerate(is_single)]
 
 
 def _quartiles(part: FloatArray, known: FloatArray) -> list[float]:
-    own = part[: np.searchsorted(part, np.nan)]
+    own = without_blanks(part)
 
     def others_up_to(value: float) -> int:
         return int(known.searchsorted(value, "right") - own.searchsorted(value, "right"))
@@ -126,12 +124,5 @@ def _quartiles(part: FloatArray, known: FloatArray) -> list[float]:
     def other(rank: int) -> float:
         return float(known[bisect_right(known, rank, key=others_up_to)])
 
-    quartiles = (_quantile(own.item, len(own), share) for share in (0.25, 0.5, 0.75))
-    return [*quartiles, _quantile(other, len(known) - len(own), 0.5)]
-
-
-def _quantile(at_rank: Callable[[int], float], count: int, share: float) -> float:
-    if not count:
-        return np.nan
-    below, part = divmod(share * (count - 1), 1)
-    return (1 - part) * at_rank(int(below)) + part * at_rank(int(below) + (part > 0))
+    quartiles = (quantile(own.item, len(own), share) for share in (0.25, 0.5, 0.75))
+    return [*quartiles, quantile(other, len(known) - len(own), 0.5)]
