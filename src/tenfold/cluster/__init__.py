@@ -14,6 +14,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import islice
+from operator import call
 from typing import TYPE_CHECKING, Protocol, TypeAlias, TypeVar
 
 from tenfold.errors import TenfoldError
@@ -64,6 +65,14 @@ def awaited(future: Future[Result]) -> Result:
     while not future.done():
         wait([future], timeout=0.1)
     return future.result()
+
+
+def in_threads(work: Callable[[Task], Result], tasks: Iterable[Task], threads: int) -> list[Result]:
+    """The results in the order of the tasks. One thread is the caller's own."""
+    if threads < 2:
+        return [work(task) for task in tasks]
+    with open_pool(None, threads) as pool:
+        return list(pool.map(call, tasks, work))
 
 
 @contextmanager

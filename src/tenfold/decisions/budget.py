@@ -11,7 +11,9 @@ from tenfold.decisions.lots import Choice, Lot, best
 from tenfold.decisions.ordering import LAST, Places, Queue, before, first_left_out, places_of
 
 # Money is counted in whole millionths, so that ten contacts at 0.68 fit a budget of 6.80.
-_UNITS = 1e6
+UNITS = 1e6
+# A product that is this near to a whole number of them is taken for it.
+SLACK = 1e-3
 # Bounds on the exact search. Where one is met, less than one contact's profit is at stake.
 _MOST_EXCHANGES = 300
 _MOST_LISTS = 20_000
@@ -52,7 +54,7 @@ def affordable(lots: Iterable[Lot], among: Choice, budget: float) -> Choice:
     def taken(lot: Lot) -> BoolArray:
         return above(lot) | (tied(lot) & before(lot.places, edge))
 
-    rate, left = max(0.0, -last.real / _UNITS), money - _bill(lots, taken)
+    rate, left = max(0.0, -last.real / UNITS), money - _bill(lots, taken)
     near = _nearest(lots, among, taken, rate)
     rows = _exchanges(near["value"], near["price"], near["taken"], rate, left)
     exchanged = near["position"][rows]
@@ -100,11 +102,11 @@ def rows_within(budget: float, cost: float) -> float:
 
 
 def _prices(costs: FloatArray) -> IntArray:
-    return np.ceil(costs * _UNITS - 1e-3).astype(np.int64)
+    return np.ceil(costs * UNITS - SLACK).astype(np.int64)
 
 
 def _money(budget: float) -> float:
-    return budget * _UNITS + 1e-3
+    return budget * UNITS + SLACK
 
 
 def returns(values: FloatArray, costs: FloatArray) -> FloatArray:

@@ -7,8 +7,10 @@ from typing import Literal
 
 from tenfold.metrics import Estimate
 
+_SHOWN = ("cutoff", "share", "contacts", "precision", "recall", "profit", "cost")
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Decision:
     """Figures that do not apply are None. Money is for the whole population; cost is per row."""
 
@@ -35,6 +37,12 @@ class Decision:
     leads: Mapping[str, Estimate] = field(default_factory=dict)
     """How much more the winner earns, or how much less it costs, than each other model."""
 
+    def __repr__(self) -> str:
+        """The main figures, rounded. The attributes hold them all."""
+        shown = {name: getattr(self, name) for name in _SHOWN}
+        words = [f"{name}={_spelled(each)}" for name, each in shown.items() if each is not None]
+        return f"Decision({', '.join(words if self.run else ['run=False', *words])})"
+
     @property
     def contacts(self) -> int | None:
         return None if self.share is None else _people(self.share * self.population)
@@ -44,6 +52,12 @@ class Decision:
         if self.share is None or self.precision is None:
             return None
         return _people(self.share * self.population * self.precision) if self.share else 0
+
+
+def _spelled(figure: Estimate | float) -> str:
+    if isinstance(figure, Estimate):
+        return f"{_spelled(figure.value)} ({_spelled(figure.low)} to {_spelled(figure.high)})"
+    return f"{figure:.0f}" if abs(figure) >= 100 else f"{figure:.3g}"
 
 
 def _people(expected: float) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from tenfold.arrays import BoolArray, FloatArray, IntArray
 from tenfold.decisions.ordering import Places, before, first_left_out, places_of
 from tenfold.decisions.prices import Prices
+from tenfold.metrics.caching import cached_property
 
 
 @dataclass(frozen=True)

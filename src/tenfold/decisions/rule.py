@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from tenfold.arrays import BoolArray, FloatArray
-from tenfold.decisions.budget import affordable, is_affordable, returns
+from tenfold.decisions.budget import affordable, is_affordable
 from tenfold.decisions.lots import Choice, Lot, best
 from tenfold.decisions.payoff import Campaign, Payoff
 from tenfold.decisions.prices import Prices
+from tenfold.decisions.sharing import Candidates, Crowd, Limits, find_limits
 from tenfold.decisions.top import Top
 
 
@@ -53,28 +52,10 @@ class Rule:
 
         Rows that tie at a limit share what is left pro rata.
         """
-        merits = prices.merits(probabilities)
-        eligible = people * passed
-        costs = np.broadcast_to(prices.cost, len(merits))
+        rows = Candidates(prices.merits(probabilities), prices, people, passed)
+        return rows.shares(self.limits(rows, float(people.sum())))
 
-        def capped(selected: FloatArray) -> FloatArray:
-            if self.top is None:
-                return selected
-            return selected * _fill(merits, selected, self.top.rows_of(round(people.sum())))
-
-        selected = capped(eligible)
-        if self.budget is not None and selected @ costs > self.budget:
-            order = returns(prices.expected(probabilities), costs) if prices.per_row else merits
-            selected = capped(eligible * _fill(order, eligible * costs, self.budget))
-        return selected / people
-
-
-def _fill(merits: FloatArray, sizes: FloatArray, room: float) -> FloatArray:
-    """The share of each row that fits when the room is filled from the highest merit down."""
-    _, tie = np.unique(-merits, return_inverse=True)
-    tied = np.bincount(tie, sizes)
-    left = room - (tied.cumsum() - tied)
-    shares = np.divide(left, tied, out=np.ones(len(tied)), where=tied > 0)
-    # Rounding must not let a sliver of the next row in, or keep a sliver of the last one out.
-    filled: FloatArray = np.clip(shares, 0, 1).round(9)[tie]
-    return filled
+    def limits(self, crowd: Crowd, population: float) -> Limits:
+        """Where the top N and the budget end a list of candidates that stand for `population`."""
+        most_people = None if self.top is None else self.top.rows_of(round(population))
+        return find_limits(crowd, most_people, self.budget)

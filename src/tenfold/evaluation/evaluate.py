@@ -93,16 +93,16 @@ def evaluate(
         if batches.height > MOST_ROWS_HELD and (max_rows is None or max_rows >= batches.height):
             result = _judged(*long_trial(batches, request, pool, threads, meter), judging)
         else:
-            task_on = (batches.gathered(request.columns, threads), request, judging)
+            task_on = (batches.gathered(request.columns, threads), request, judging, threads)
             # A thread of the pool would keep Ctrl-C waiting.
             [result] = pool.map(_whole, [task_on], None) if cluster else [_whole(None, task_on)]
     meter.finish()
     return replace(result, command=command)
 
 
-def _whole(_: None, task: tuple[Table, Request, Judging]) -> Comparison:
-    table, request, judging = task
-    return _judged(*short_trial(table, request), judging)
+def _whole(_: None, task: tuple[Table, Request, Judging, int]) -> Comparison:
+    table, request, judging, threads = task
+    return _judged(*short_trial(table, request, threads), judging)
 
 
 def _judged(trial: Trial, dataset: Dataset, given: list[Given], judging: Judging) -> Comparison:

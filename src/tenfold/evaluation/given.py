@@ -10,12 +10,11 @@ import polars as pl
 from tenfold.arrays import BoolArray, FloatArray, IntArray
 from tenfold.errors import TenfoldError, quoted
 from tenfold.evaluation.predictions import BASELINE
+from tenfold.metrics.inputs import PROBABILITY_ROUNDING
 from tenfold.notices import Notice
 from tenfold.tables import Table, Target, category_keys, class_positions
 from tenfold.tables.keys import first_seen_codes
 
-# Probabilities that were rounded to two places may miss 1 by this much for each class.
-_ROUNDING = 0.0051
 _LARGEST = np.finfo(float).max
 
 Kind: TypeAlias = Literal["scores", "labels", "probabilities"]
@@ -55,10 +54,6 @@ def read_given(
     if any(each.name == table.find(target.name, "") for each in given):
         raise TenfoldError(f'"{target.name}" is the target, and cannot be its own prediction.')
     return list({each.name: each for each in given}.values())
-
-
-def are_chances(scores: FloatArray) -> bool:
-    return bool(scores.min() >= 0 and scores.max() <= 1)
 
 
 def baseline_name(given: Iterable[Given]) -> str:
@@ -133,7 +128,9 @@ def _probabilities(table: Table, target: Target, columns: Mapping[object, str]) 
     if missing:
         values[:, 1 - places[0]] = 1 - values[:, places[0]]
     totals = values.sum(axis=1, keepdims=True)
-    wrong = (values < 0).any(axis=1) | (np.abs(totals[:, 0] - 1) > _ROUNDING * values.shape[1])
+    wrong = (values < 0).any(axis=1) | (
+        np.abs(totals[:, 0] - 1) > PROBABILITY_ROUNDING * values.shape[1]
+    )
     for row in np.flatnonzero(wrong):
         raise TenfoldError(
             f"In row {table.row_number(row)}, {quoted(names)} are not probabilities from 0 to 1 "

@@ -8,28 +8,34 @@ import polars as pl
 from tenfold.arrays import FloatArray
 from tenfold.decisions import Prices
 from tenfold.errors import TenfoldError
+from tenfold.evaluation.measuring import stacked
 from tenfold.evaluation.predictions import Output
 from tenfold.evaluation.stakes import Action, Stakes
+from tenfold.metrics.curves import rows_around
 from tenfold.metrics.running import Running
+from tenfold.metrics.thresholds import ThresholdTable, tabulate
 
 # Finer at the head of the list, where a campaign for a rare outcome ends.
 SHARES = np.unique(np.append(np.linspace(0, 1, 201), np.linspace(0, 0.1, 101)).round(6))
 
 
 def money_curve(stakes: Stakes, actions: Mapping[str, Action]) -> pl.DataFrame:
-    curves = [
-        _curve(stakes, action).select(pl.lit(name).alias("model"), pl.all())
-        for name, action in actions.items()
-        if action.ranking is not None or action.descent
-    ]
-    if not curves:
+    if stakes.real is None:
         raise TenfoldError("Only a target of two classes has a list to go down.")
-    return pl.concat(curves)
+    return stacked(stakes.entries.by_model(lambda name: _curve(stakes, actions[name]), actions))
 
 
 def per_head(heads: FloatArray, actual: FloatArray, prices: Prices) -> list[FloatArray]:
     """Each row's part in the population, in the positives, in the revenue and in the cost."""
     return [heads, heads * actual, heads * actual * prices.revenue, heads * prices.cost]
+
+
+def at_one_price(table: ThresholdTable, prices: Prices) -> Running:
+    """The running sums of `per_head`, where all rows have the same prices."""
+    heads = table.shares
+    positives = table.positives / table.selected[-1]
+    sums = [heads, positives, positives * prices.revenue, heads * prices.cost]
+    return Running(table.cutoffs, np.array(sums))
 
 
 def selected_per_head(stakes: Stakes, output: Output) -> dict[str, float]:
@@ -47,6 +53,9 @@ def _running(stakes: Stakes, action: Action) -> Running:
         return action.descent.per_head
     assert stakes.real is not None
     assert action.ranking is not None
+    if not stakes.real.per_row:
+        table = tabulate(stakes.entries.actual == 1, action.ranking, stakes.weights)
+        return at_one_price(table.take(rows_around(table.shares, SHARES)), stakes.real)
     heads = stakes.people / stakes.population
     return Running.of(action.ranking, per_head(heads, stakes.entries.actual, stakes.real))
 

@@ -1,15 +1,23 @@
 """What models said about rows that they had not seen."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.cluster import in_threads
 from tenfold.evaluation.census import Census
 from tenfold.tables import Target
 
+Result = TypeVar("Result")
+
 BASELINE = "baseline"
+# On fewer entries, threads would mostly wait for the interpreter.
+_WORTH_THREADS = 30_000
+# Summed over the models that are worked on at once. Each takes some 200 bytes.
+_MOST_ENTRIES_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +50,7 @@ class Output:
         return Output(scores, probabilities, choices, amounts, census)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Predictions:
     """Every model's output on the same entries. An entry is one row in one test fold."""
 
@@ -65,6 +73,8 @@ class Predictions:
     """The model that knows nothing of a row. It has another name if a user's column has this."""
     counts: IntArray | None = None
     """The rows merged in each entry, for a table too long to hold. `groups` are then its blocks."""
+    threads: int = 1
+    """The most models that are measured at once."""
 
     @classmethod
     def given(
@@ -87,6 +97,12 @@ class Predictions:
             return np.asarray(np.average(self.actual, weights=self.weights))
         sizes = np.bincount(self.actual.astype(np.int64), self.weights, len(self.target.classes))
         return np.asarray(sizes / sizes.sum())
+
+    def by_model(self, work: Callable[[str], Result], models: Collection[str]) -> dict[str, Result]:
+        """`work` for each of the models, on several threads where that pays."""
+        size = len(self.actual)
+        threads = min(self.threads, _MOST_ENTRIES_AT_ONCE // size) if size >= _WORTH_THREADS else 1
+        return dict(zip(models, in_threads(work, models, threads), strict=True))
 
     def count_rows(self, among: BoolArray | slice = slice(None)) -> int:
         """How many different rows the entries hold."""

@@ -1,60 +1,89 @@
 """Another tool's scores as probabilities that a decision can rest on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
 
 import numpy as np
 
-from tenfold.arrays import FloatArray
-from tenfold.evaluation.stakes import Stakes
-from tenfold.learners.calibration import fit_calibration
-from tenfold.models.combined import shifted_odds
-from tenfold.models.forms import both_classes, logarithm, softmax
+from tenfold.arrays import FloatArray, IntArray
+from tenfold.evaluation.given import Kind
+from tenfold.evaluation.predictions import Output
+from tenfold.evaluation.selection import Scale
+from tenfold.evaluation.terms import Terms
+from tenfold.metrics.losses import given_to_truth
+from tenfold.models.combined import Calibration, shifted_odds
+from tenfold.models.forms import both_classes, logarithm
 
-_PARTS = 10
 # Probabilities are taken as they are unless recalibrated ones are this many nats likelier.
-CLEARLY_BETTER = 3.0
+_CLEARLY_BETTER = 3.0
+
+
+class Evidence(Protocol):
+    """What all rows say about one model's `as_probabilities`. Losses are in nats."""
+
+    @property
+    def shift(self) -> float:
+        """What takes log odds from the table's share of positives to the true one."""
+
+    @property
+    def fitted(self) -> Calibration: ...
+
+    def loss(self, calibration: Calibration | None) -> float: ...
+
+    def unseen_loss(self) -> float:
+        """What `fitted` would lose on rows that it was not fitted to."""
 
 
 @dataclass(frozen=True)
 class Recalibration:
-    stakes: Stakes
-    weights: FloatArray
-    """The rows' weights as evidence, before any oversampling is undone."""
-    shift: float
+    kind: Kind
+    is_stated: bool
+    """Whether the values are probabilities. If not, the share of rows below each stands in."""
+    correction: Calibration | None = None
+    """What undoes oversampling, unless the other tool has plainly done that already."""
+    calibration: Calibration | None = None
 
-    def as_given(self, probabilities: FloatArray) -> FloatArray:
-        """With oversampling undone, unless the other tool has plainly done that already."""
-        if not self.shift:
-            return probabilities
-        shifted = shifted_odds(self.shift).apply(probabilities)
-        return min((shifted, probabilities), key=self._loss)
+    @classmethod
+    def of(cls, kind: Kind, values: FloatArray) -> Self:
+        """Of the values, the least and the greatest are enough."""
+        are_chances = kind == "scores" and bool(values.min() >= 0 and values.max() <= 1)
+        return cls(kind, are_chances or kind == "probabilities")
 
-    def from_ranks(self, scores: FloatArray) -> FloatArray:
-        """Any score as the share of rows below it, which a calibration can then bend."""
-        tie = np.unique(scores, return_inverse=True)[1]
-        tied = np.bincount(tie, self.weights)
-        return both_classes(((tied.cumsum() - tied / 2) / tied.sum())[tie])
+    def learned(self, evidence: Evidence, terms: Terms) -> Self:
+        if not self.is_stated:
+            return replace(self, calibration=evidence.fitted)
+        correction = None
+        if evidence.shift:
+            correction = min((shifted_odds(evidence.shift), None), key=evidence.loss)
+        if terms.payoff and evidence.unseen_loss() + _CLEARLY_BETTER < evidence.loss(correction):
+            return replace(self, correction=correction, calibration=evidence.fitted)
+        return replace(self, correction=correction)
 
-    def fitted(self, probabilities: FloatArray) -> FloatArray:
-        actual = self.stakes.entries.actual
-        return fit_calibration(probabilities, actual, self.weights, self.shift).apply(probabilities)
+    def output(self, values: FloatArray) -> Output:
+        """What is measured, which no calibration may improve."""
+        stated = mapped(as_probabilities(values), self.correction) if self.is_stated else None
+        return Output(values if self.kind == "scores" else None, stated)
 
-    def cross_fitted(self, probabilities: FloatArray) -> FloatArray:
-        """Each row calibrated by the others."""
-        blocks, actual = self.stakes.blocks(_PARTS), self.stakes.entries.actual
-        calibrated = softmax(logarithm(probabilities))
-        for block in np.unique(blocks) if blocks.any() else ():
-            own = blocks == block
-            found = fit_calibration(
-                probabilities[~own], actual[~own], self.weights[~own], self.shift
-            )
-            calibrated[own] = found.apply(probabilities[own])
-        return calibrated
+    def acted_on(self, probabilities: FloatArray) -> FloatArray:
+        return mapped(probabilities, self.calibration or self.correction)
 
-    def improves(self, calibrated: FloatArray, given: FloatArray) -> bool:
-        return self._loss(calibrated) + CLEARLY_BETTER < self._loss(given)
+    def scale(self, terms: Terms) -> Scale:
+        cutoff = 1.0 if self.kind == "labels" else terms.cutoff
+        return Scale(cutoff, is_shown=bool(self.correction or self.calibration))
 
-    def _loss(self, probabilities: FloatArray) -> float:
-        entries = self.stakes.entries
-        given = probabilities[np.arange(len(probabilities)), entries.actual.astype(np.int64)]
-        return float(-np.average(logarithm(given), weights=entries.weights) * self.weights.sum())
+
+def as_probabilities(values: FloatArray) -> FloatArray:
+    return both_classes(values) if values.ndim == 1 else values
+
+
+def mapped(probabilities: FloatArray, calibration: Calibration | None) -> FloatArray:
+    return calibration.apply(probabilities) if calibration else probabilities
+
+
+def summed_loss(actual: IntArray, probabilities: FloatArray, weights: FloatArray) -> float:
+    return float(-np.sum(weights * logarithm(given_to_truth(actual, probabilities))))
+
+
+def rows_per_weight(rows: int, weight: float, *, has_fractions: bool) -> float:
+    """Whole numbers count rows. Other weights say only how much one row matters beside another."""
+    return rows / weight if has_fractions else 1.0

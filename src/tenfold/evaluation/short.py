@@ -7,9 +7,9 @@ import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.evaluation.cases import sampled, take_rows
+from tenfold.evaluation.cross_fitting import HeldEvidence
 from tenfold.evaluation.given import (
     Given,
-    are_chances,
     baseline_name,
     blank_notices,
     check_outcomes,
@@ -20,11 +20,10 @@ from tenfold.evaluation.recalibration import Recalibration
 from tenfold.evaluation.request import Request, rating_notices
 from tenfold.evaluation.stakes import Action, Stakes
 from tenfold.evaluation.verdict import Trial
-from tenfold.models.forms import both_classes
 from tenfold.tables import Dataset, Table, make_dataset
 
 
-def short_trial(table: Table, request: Request) -> tuple[Trial, Dataset, list[Given]]:
+def short_trial(table: Table, request: Request, threads: int) -> tuple[Trial, Dataset, list[Given]]:
     terms = request.terms
     read = partial(make_dataset, table, target=request.target, screen=False)
     read = partial(read, id=request.id, weight=request.weight, group=request.group)
@@ -41,7 +40,9 @@ def short_trial(table: Table, request: Request) -> tuple[Trial, Dataset, list[Gi
     entries = Predictions.given(
         dataset.target, dataset.actual, terms.weights(dataset), folds, names
     )
-    entries = replace(entries, groups=dataset.groups, baseline=baseline_name(given))
+    entries = replace(
+        entries, groups=dataset.groups, baseline=baseline_name(given), threads=threads
+    )
     stakes = Stakes.of(terms, entries, dataset, population=population, seed=request.seed)
     return _trial(stakes, dataset, given), dataset, given
 
@@ -79,43 +80,29 @@ def _trial(stakes: Stakes, dataset: Dataset, given: list[Given]) -> Trial:
         outputs = {each.name: Output(each.values) for each in given}
         mean = Output(np.full(len(entries.actual), entries.level))
         return Trial.of(stakes, {**outputs, entries.baseline: mean}, {})
-    # Whole numbers count rows. Other weights say only how much one row matters beside another.
-    weights = dataset.weights
-    evidence = weights if (weights == np.floor(weights)).all() else weights / weights.mean()
-    recalibration = Recalibration(stakes, evidence, stakes.terms.shift(dataset))
-    acted = {each.name: _act(each, stakes, recalibration) for each in given}
-    level = np.tile(entries.level, (len(weights), 1))
-    # The user's cutoff is on the scale of the scores, and means nothing for the baseline.
-    uncut = replace(stakes, terms=replace(stakes.terms, cutoff=None))
-    acted[entries.baseline] = Output(probabilities=level), uncut.act(level)
+    by_name = {each.name: each for each in given}
+
+    def act(name: str) -> tuple[Output, Action]:
+        if name in by_name:
+            return _act(by_name[name], stakes, dataset)
+        level = np.tile(entries.level, (len(entries.actual), 1))
+        return Output(probabilities=level), stakes.uncut.act(level)
+
+    acted = entries.by_model(act, [*by_name, entries.baseline])
     said = {name: output for name, (output, _) in acted.items()}
     return Trial.of(stakes, said, {name: action for name, (_, action) in acted.items()})
 
 
-def _act(given: Given, stakes: Stakes, recalibration: Recalibration) -> tuple[Output, Action]:
+def _act(given: Given, stakes: Stakes, dataset: Dataset) -> tuple[Output, Action]:
     values, terms = given.values, stakes.terms
     if given.kind == "labels" and stakes.offered is None:
-        return Output(), stakes.act_on_classes(values.astype(np.int64))
-    scores = None if given.kind == "probabilities" else values
-    stated = _stated_probabilities(given)
-    corrected = None if stated is None else recalibration.as_given(stated)
-    output = Output(None if given.kind == "labels" else scores, corrected)
-    cutoff = 1.0 if given.kind == "labels" else terms.cutoff
-    passed = None if cutoff is None else values >= cutoff
-    raw = recalibration.from_ranks(values) if stated is None else stated
-    unseen = recalibration.cross_fitted(raw) if terms.payoff else None
-    if corrected is not None and (unseen is None or not recalibration.improves(unseen, corrected)):
-        action = stakes.act(
-            corrected, scores=None if corrected is stated else scores, passed=passed
-        )
-    else:
-        action = stakes.act(recalibration.fitted(raw), scores=scores, unseen=unseen, passed=passed)
-    return output, action if cutoff is None or action.limited else replace(action, cutoff=cutoff)
-
-
-def _stated_probabilities(given: Given) -> FloatArray | None:
-    values = given.values
-    if given.kind == "probabilities":
-        return values
-    is_chance = given.kind == "scores" and are_chances(values)
-    return both_classes(values) if is_chance else None
+        return Output(), stakes.act(values)
+    recalibration = Recalibration.of(given.kind, values)
+    evidence = HeldEvidence.of(values, stakes, dataset, is_stated=recalibration.is_stated)
+    recalibration = recalibration.learned(evidence, terms)
+    return recalibration.output(values), stakes.act(
+        recalibration.acted_on(evidence.probabilities),
+        scores=values,
+        scale=recalibration.scale(terms),
+        unseen=evidence.cross_fitted if terms.payoff and recalibration.calibration else None,
+    )

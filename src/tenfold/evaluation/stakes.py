@@ -1,6 +1,7 @@
 """What each model's answers would have led to, on the rows that tested it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -12,14 +13,15 @@ from tenfold.errors import TenfoldError
 from tenfold.evaluation.census import Descent
 from tenfold.evaluation.measuring import entry_weights
 from tenfold.evaluation.predictions import Predictions
+from tenfold.evaluation.selection import Chosen, Scale, Selection
 from tenfold.evaluation.terms import Terms
 from tenfold.metrics import ThresholdTable, threshold_table
-from tenfold.models.forms import both_classes
 from tenfold.splits import partition
 from tenfold.tables import Dataset, Table
 
-_PARTS = 10
+CROSS_FITTED_PARTS = 10
 _TELLING_ROWS = 10
+_NO_SCORES = Scale()
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,23 @@ class Stakes:
         return cls(terms, entries, population, offered, real, seed)
 
     @cached_property
+    def weights(self) -> FloatArray:
+        return entry_weights(self.entries)
+
+    @cached_property
     def people(self) -> FloatArray:
         """How much of the population each entry stands for."""
-        weights = entry_weights(self.entries)
-        people: FloatArray = weights * (self.population / weights.sum())
+        people: FloatArray = self.weights * (self.population / self.weights.sum())
         return people
+
+    @property
+    def costs(self) -> FloatArray:
+        return class_costs(self.terms.payoff, self.entries.target)
+
+    @property
+    def uncut(self) -> Self:
+        """For the baseline, to which a cutoff on the user's scores means nothing."""
+        return replace(self, terms=replace(self.terms, cutoff=None))
 
     def blocks(self, count: int) -> IntArray:
         """Entries dealt into blocks with the same mix of classes. A row stays in one block."""
@@ -95,43 +109,43 @@ class Stakes:
         probabilities: FloatArray,
         *,
         scores: FloatArray | None = None,
+        scale: Scale = _NO_SCORES,
         unseen: FloatArray | None = None,
-        passed: BoolArray | None = None,
     ) -> Action:
-        """Choose by calibrated probabilities.
+        """Choose by calibrated probabilities, or among more than two classes by labels too.
 
-        Where the user brought `scores`, the cutoff is given on their scale. Where the probabilities
-        were calibrated on these very rows, `unseen` holds cross-fitted ones, which decide what is
-        earned. `passed` takes the place of a cutoff.
+        `scores` are those that the user brought. Where the probabilities were calibrated on these
+        very rows, `unseen` holds cross-fitted ones, which decide what is earned.
         """
-        terms, prices = self.terms, self.offered
-        if prices is None:
-            costs = class_costs(terms.payoff, self.entries.target)
-            return self.act_on_classes((probabilities @ costs).argmin(axis=1))
-        chances = np.ascontiguousarray(probabilities[:, 1])
-        merits = prices.merits(chances)
-        rule = Rule(terms.payoff, self._cutoff(merits, prices), terms.top)
-        ranking = merits if scores is None or prices.per_row else scores
-        fairly_passed = passed
-        if passed is None:
-            passed = merits >= rule.cutoff_for(prices)
+        if (prices := self.offered) is None:
+            actual = self.entries.actual.astype(np.intp)
+            return self.among_classes(Chosen.among_classes(probabilities, actual, self.costs))
+        merits = prices.merits(np.ascontiguousarray(probabilities[:, 1]))
+        scores = merits if scores is None else scores
+        rule = self._rule(merits)
+        selection = Selection(rule, scale)
+        rows = selection.candidates(merits, scores, prices, self.people)
+        chosen = selection.choose(rows, scores, rule.limits(rows, self.population))
+        earning = chosen.shares[:, 1]
+        if self.terms.payoff and scale.cutoff is None:
             held_out = merits if unseen is None else prices.merits(unseen[:, 1])
-            fairly_passed = self._passed_unseen(held_out, prices, rule)
-        assert fairly_passed is not None
-        selected = earning = rule.share_out(chances, prices, self.people, passed)
-        if (fairly_passed != passed).any():
-            earning = rule.share_out(chances, prices, self.people, fairly_passed)
-        limited = bool((selected < passed).any())
-        cutoff = rule.cutoff_for(prices)
-        if limited or ranking is not merits or cutoff == -np.inf:
-            cutoff = float(ranking[selected > 0].min(initial=np.inf))
-        return Action(both_classes(selected), self.amounts(earning), rule, ranking, cutoff, limited)
+            fair = replace(rows, passed=self._passed_unseen(held_out, prices, rule))
+            if (fair.passed != rows.passed).any():
+                earning = fair.shares(rule.limits(fair, self.population))
+        ranking, cutoff = selection.ranking(rows, scores), selection.cutoff(chosen, prices)
+        return Action(chosen.shares, self.amounts(earning), rule, ranking, cutoff, chosen.limited)
 
-    def act_on_classes(self, chosen: IntArray) -> Action:
-        costs = class_costs(self.terms.payoff, self.entries.target)
-        incurred = costs[self.entries.actual.astype(np.int64), chosen]
-        amounts = {"cost": incurred} if self.terms.payoff else {}
-        return Action(np.eye(len(costs))[chosen], amounts, Rule(self.terms.payoff))
+    def among_classes(self, chosen: Chosen) -> Action:
+        payoff = self.terms.payoff
+        return Action(
+            chosen.shares, {"cost": chosen.amounts["cost"]} if payoff else {}, Rule(payoff)
+        )
+
+    def rule(self, table: Callable[[], Iterable[ThresholdTable]], positives: float) -> Rule:
+        """`table` counts the rows by merit, with `positives` among them."""
+        assert self.offered is not None
+        terms = self.terms
+        return Rule(terms.payoff, terms.least_merit(self.offered, table, positives), terms.top)
 
     def amounts(self, selected: FloatArray) -> dict[str, FloatArray]:
         """What came of selecting these shares of the entries."""
@@ -147,21 +161,21 @@ class Stakes:
             return {"profit": gained * self.population - campaign.fixed_cost * selected.any()}
         return {"cost": np.where(actual == 1, *self.real.idle_costs[::-1]) - gained}
 
-    def _cutoff(
-        self, merits: FloatArray, prices: Prices, among: BoolArray | slice = slice(None)
-    ) -> float | None:
+    def _rule(self, merits: FloatArray, among: BoolArray | slice = slice(None)) -> Rule:
         def whole() -> list[ThresholdTable]:
             return [threshold_table(actual == 1, merits[among], weights=people, positive=True)]
 
         actual, people = self.entries.actual[among], self.people[among]
-        return self.terms.least_merit(prices, whole, float(np.sum(people * actual)))
+        return self.rule(whole, float(np.sum(people * actual)))
 
     def _passed_unseen(self, merits: FloatArray, prices: Prices, rule: Rule) -> BoolArray:
         """A cutoff that was read from outcomes must not be read from those that it is paid on."""
-        if not (self.terms.floors and self.terms.payoff) or rule.cutoff == np.inf:
+        if not self.terms.floors or rule.cutoff == np.inf:
             return merits >= rule.cutoff_for(prices)
-        blocks = self.blocks(_PARTS)
-        cutoffs = [self._cutoff(merits, prices, blocks != block) for block in range(_PARTS)]
+        blocks = self.blocks(CROSS_FITTED_PARTS)
+        cutoffs = [
+            self._rule(merits, blocks != block).cutoff for block in range(CROSS_FITTED_PARTS)
+        ]
         passed: BoolArray = merits >= np.array(cutoffs)[blocks]
         return passed
 

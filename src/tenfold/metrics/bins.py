@@ -1,11 +1,11 @@
 """Bins of equal weight, and the means within them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.catalog import Metric
 from tenfold.metrics.estimate import Estimate
 from tenfold.metrics.figure import weighted_mean

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure
 from tenfold.metrics.losses import given_to_truth
 from tenfold.metrics.thresholds import ThresholdTable

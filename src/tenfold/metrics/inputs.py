@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from tenfold.arrays import FloatArray
 from tenfold.errors import TenfoldError
 
+# Probabilities that were rounded to two places may miss 1 by this much for each class.
+PROBABILITY_ROUNDING = 0.0051
+
 
 def read_numbers(values: ArrayLike, name: str) -> FloatArray:
     """Numbers of any shape, with NaN for a blank."""

@@ -13,13 +13,10 @@ from numpy.typing import ArrayLike
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.errors import TenfoldError, quoted
 from tenfold.metrics import curves, losses, ranking
-from tenfold.metrics.inputs import read_shares, read_weights, require_column
+from tenfold.metrics.inputs import PROBABILITY_ROUNDING, read_shares, read_weights, require_column
 from tenfold.metrics.labels import positive_code, read_labels, read_positives
 from tenfold.metrics.reliability import BINS, Reliability, by_confidence
 from tenfold.metrics.sampling import Sampling
-
-# Probabilities that were rounded to two places may miss 1 by this much per class.
-_ROUNDING = 0.005
 
 
 def log_loss(
@@ -57,7 +54,7 @@ def calibration_error(
 ) -> float:
     """The mean gap between predicted and observed shares, over bins of equal weight."""
     rows = _read(actual, probabilities, classes, weights, positive)
-    return Reliability.of(*rows, _checked(bins)).error().value
+    return Reliability.of(*rows, _checked(bins)).error.value
 
 
 def calibration(
@@ -143,7 +140,7 @@ def _check_columns(given: FloatArray, rows: int, classes: Sequence[str]) -> None
         )
     sums = given.sum(axis=1)
     worst = int(np.argmax(np.abs(sums - 1)))
-    if abs(sums[worst] - 1) > _ROUNDING * len(classes):
+    if abs(sums[worst] - 1) > PROBABILITY_ROUNDING * len(classes):
         raise TenfoldError(
             f"The probabilities of row {worst + 1:,} sum to {sums[worst]:g}. Make them sum to 1."
         )

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure, average
 from tenfold.metrics.thresholds import ThresholdTable, rankable, tabulate
 from tenfold.metrics.undefined import ratio
@@ -46,6 +46,13 @@ class Slopes:
 
     positives: FloatArray
     negatives: FloatArray
+
+    def by_cell(self, of_negatives: float = 1.0, of_positives: float = 1.0) -> FloatArray:
+        """At each score a negative's and then a positive's, each times the factor of its class."""
+        both = np.empty(2 * len(self.positives))
+        np.multiply(self.negatives, of_negatives, out=both[::2])
+        np.multiply(self.positives, of_positives, out=both[1::2])
+        return both
 
 
 def _auc_slopes(table: ThresholdTable) -> Slopes:
@@ -109,16 +116,20 @@ class Ranking:
         return tabulate(self.positives, self.scores, self.weights)
 
     @cached_property
-    def levels(self) -> IntArray:
-        """How many distinct scores lie above each row's."""
-        order = np.argsort(self.scores)[::-1]
-        levels, ranked = np.zeros(len(order), np.intp), self.scores[order]
-        if self.weights.all():
-            levels[order[1:]] = np.cumsum(ranked[1:] != ranked[:-1])
-        else:
-            # A score without weight has no level of its own.
-            levels[order] = np.maximum(self.table.row_at(ranked) - 1, 0)
-        return levels
+    def cells(self) -> IntArray:
+        """Twice the number of distinct scores above each row's, and one more for a positive."""
+        cells = np.zeros(len(self.scores), np.intp)
+        if len(self.table.cutoffs) > 2:
+            order = np.argsort(self.scores)[::-1]
+            ranked = self.scores[order]
+            if self.weights.all():
+                cells[order[1:]] = np.cumsum(ranked[1:] != ranked[:-1])
+            else:
+                # A score without weight has no level of its own.
+                cells[order] = np.maximum(self.table.row_at(ranked) - 1, 0)
+        cells *= 2
+        cells += self.positives
+        return cells
 
     def take(self, rows: IntArray) -> "Ranking":
         return Ranking(self.positives[rows], self.scores[rows], self.weights[rows])
@@ -128,10 +139,9 @@ class Ranking:
 
     def _influence(self, metric: str) -> FloatArray:
         slopes = SLOPES[metric](self.table)
-        of_negatives, of_positives = self._unbiasing
-        both = np.concatenate([slopes.negatives * of_negatives, slopes.positives * of_positives])
-        pulls: FloatArray = both.take(self.levels + len(slopes.negatives) * self.positives)
-        return self.weights * pulls
+        pulls = slopes.by_cell(*self._unbiasing).take(self.cells)
+        pulls *= self.weights
+        return pulls
 
     @cached_property
     def _unbiasing(self) -> FloatArray:

@@ -1,14 +1,14 @@
 """Whether probabilities mean what they say."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.metrics.bins import Bins, equal_bins
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.catalog import METRICS
 from tenfold.metrics.confusion import most_probable
 from tenfold.metrics.distributions import critical_value
@@ -46,6 +46,9 @@ class Reliability:
     def bins(self) -> Bins:
         return equal_bins(self.claimed, self.weights, self.most_bins)
 
+    def in_bins(self, most: int) -> "Reliability":
+        return self if most == self.most_bins else replace(self, most_bins=most)
+
     def curve(self, sampling: Sampling) -> pl.DataFrame:
         observed = self.bins.estimates(self.happened, METRICS["accuracy"], sampling)
         return pl.DataFrame(
@@ -58,41 +61,42 @@ class Reliability:
             }
         )
 
+    @property
     def error(self) -> Figure:
         """The mean gap between a bin's claim and its outcome."""
-        return self._error
-
-    @cached_property
-    def _error(self) -> Figure:
         surprises = self.happened - self.claimed
         if not self.weights.any():
             return weighted_mean(surprises, self.weights)
-        directions = np.where(self.bins.means(surprises) < 0, -1, 1)
-        return weighted_mean(directions[self.bins.codes] * surprises, self.weights)
+        return weighted_mean(self._directions() * surprises, self.weights)
 
     def error_estimate(self, sampling: Sampling, seed: int) -> Estimate:
         """Noise alone makes gaps, so the interval holds the true errors that could give ours."""
-        value = self.error().value
+        error = self.error
+        value = error.value
         if math.isnan(value):
             return Estimate(value)
-        gaps, noise = self._gaps_and_noise(sampling, np.random.default_rng(seed))
+        noise = self._noise(error, sampling, np.random.default_rng(seed))
         if np.isnan(noise).any():
             return Estimate(value)
-        return _invert(value, gaps, noise)
+        return _invert(value, self._gaps * self.bins.totals / self.bins.totals.sum(), noise)
 
-    def _gaps_and_noise(
-        self, sampling: Sampling, random: np.random.Generator
-    ) -> tuple[FloatArray, FloatArray]:
-        """Each bin's signed part of the error, and draws of the sampling noise in those parts."""
-        bins = self.bins
-        means = bins.means(self.happened - self.claimed)
-        influence = self.error().influence() * np.where(means < 0, -1, 1)[bins.codes]
-        variances, axes = np.linalg.eigh(sampling.covariance(influence, bins.codes))
+    @cached_property
+    def _gaps(self) -> FloatArray:
+        return self.bins.means(self.happened - self.claimed)
+
+    def _directions(self) -> FloatArray:
+        """For each row, the sign of its bin's gap."""
+        return np.where(self._gaps < 0, -1.0, 1.0).take(self.bins.codes)
+
+    def _noise(self, error: Figure, sampling: Sampling, random: np.random.Generator) -> FloatArray:
+        """Draws of the sampling noise in each bin's signed part of the error."""
+        influence = error.influence() * self._directions()
+        variances, axes = np.linalg.eigh(sampling.covariance(influence, self.bins.codes))
         root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
-        noise = random.standard_normal((_DRAWS // 2, len(means))) @ root
+        noise = random.standard_normal((_DRAWS // 2, len(root))) @ root
         if sampling.groups is not None:
             noise *= critical_value(int(sampling.groups.max())) / critical_value()
-        return means * bins.totals / bins.totals.sum(), np.vstack([noise, -noise])
+        return np.vstack([noise, -noise])
 
 
 def by_confidence(actual: IntArray, probabilities: FloatArray, weights: FloatArray) -> Ranking:

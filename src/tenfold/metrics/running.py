@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.metrics.thresholds import ThresholdTable, ends_of_ties
+
+Scored: TypeAlias = tuple[FloatArray, Sequence[FloatArray]]
+"""Scores, and the amounts to add up in their order."""
 
 
 def merged_ties(scores: FloatArray, amounts: Sequence[FloatArray]) -> FloatArray:
@@ -23,6 +26,13 @@ def merged_ties(scores: FloatArray, amounts: Sequence[FloatArray]) -> FloatArray
         return ranked
     totals = np.add.reduceat(ranked[1:], np.append(0, ends[:-1] + 1), axis=1)
     return np.vstack([ranked[0, ends], totals])
+
+
+def middles(scores: FloatArray, amounts: FloatArray) -> FloatArray:
+    """For each row, the amount at lower scores and half of that at its own."""
+    tie = np.unique(scores, return_inverse=True)[1]
+    tied = np.bincount(tie, amounts)
+    return np.asarray((tied.cumsum() - tied / 2)[tie])
 
 
 @dataclass(frozen=True)

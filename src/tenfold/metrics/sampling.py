@@ -56,12 +56,12 @@ class Sampling:
     def effective_size(self, weights: FloatArray) -> float:
         """How many independent units of equal weight would say as much as these."""
         totals = self.totals(weights)
-        return float(totals.sum() ** 2 / np.sum(totals**2)) if totals.any() else math.nan
+        return float(totals.sum() ** 2 / sum_of_squares(totals)) if totals.any() else math.nan
 
     def spread(self, influence: FloatArray, *, student: bool = False) -> Spread:
         """`student` allows for the error in the standard error itself; groups always do."""
         by_row = _totals(influence, self.rows)
-        of_rows = _student(by_row) if student else Spread(math.sqrt(np.sum(by_row**2)))
+        of_rows = _student(by_row) if student else Spread(math.sqrt(sum_of_squares(by_row)))
         if self.groups is None:
             return of_rows
         # Few groups can by chance look steadier than their rows, which they never are.
@@ -72,6 +72,11 @@ class Sampling:
 def renumbered(codes: IntArray) -> IntArray:
     """Codes from 0 up in the same order, with none left out."""
     return np.asarray(np.cumsum(np.bincount(codes) > 0)[codes] - 1)
+
+
+def sum_of_squares(values: FloatArray) -> float:
+    """In one pass, and without BLAS, whose sums depend on its number of threads."""
+    return float(np.einsum("i,i", values, values))
 
 
 def _totals(values: FloatArray, codes: IntArray | None) -> FloatArray:
@@ -87,6 +92,6 @@ def _student(influence: FloatArray) -> Spread:
     variance = float(squares.sum())
     if not variance > 0:
         return Spread(variance)
-    unevenness = float(np.sum((squares / variance) ** 2)) - 1 / units
+    unevenness = sum_of_squares(np.divide(squares, variance, out=squares)) - 1 / units
     degrees = min(units - 1, 2 / unevenness) if unevenness > 0 else units - 1
     return Spread(math.sqrt(variance * units / (units - 1)), degrees)

@@ -5,9 +5,8 @@ from polars.testing import assert_frame_equal
 
 import tenfold
 from tenfold import Payoff
-from tenfold.evaluation import recalibration
+from tenfold.evaluation.cross_fitting import HeldEvidence
 from tenfold.evaluation.long.rows import Rows
-from tenfold.evaluation.recalibration import Recalibration
 from tenfold.evaluation.stakes import Stakes
 
 CAMPAIGN = {"revenue": 10, "contact_cost": 3, "fixed_cost": 50}
@@ -45,8 +44,9 @@ BANDS = {"low", "high", "lift_low", "lift_high"}
 @pytest.fixture(autouse=True)
 def _no_cross_fitting(monkeypatch):
     """A long table's calibration and floors are read from all rows, at a nat for each knot."""
-    monkeypatch.setattr(Recalibration, "cross_fitted", Recalibration.fitted)
-    monkeypatch.setattr(recalibration, "CLEARLY_BETTER", recalibration.CLEARLY_BETTER + 7)
+    fitted = property(lambda held: held.fitted.apply(held.probabilities))
+    monkeypatch.setattr(HeldEvidence, "cross_fitted", fitted)
+    monkeypatch.setattr(HeldEvidence, "unseen_loss", lambda held: held.loss(held.fitted) + 7)
     monkeypatch.setattr(
         Stakes, "_passed_unseen", lambda _, merits, prices, rule: merits >= rule.cutoff_for(prices)
     )

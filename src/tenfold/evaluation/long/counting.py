@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.evaluation.long.acting import AmongClasses, Choice, DownAList
+from tenfold.evaluation.long.acting import AmongClasses, DownAList
 from tenfold.evaluation.long.orders import Order, Orders, Ranked, Thinned
 from tenfold.evaluation.long.parts import add_to
 from tenfold.evaluation.long.rows import Rows
@@ -16,6 +16,7 @@ from tenfold.evaluation.measuring.entries import Entries
 from tenfold.evaluation.measuring.model_curves import MOST_BINS
 from tenfold.evaluation.measuring.reports import row_shares
 from tenfold.evaluation.predictions import Output
+from tenfold.evaluation.selection import Chosen
 from tenfold.metrics import ThresholdTable, losses
 from tenfold.metrics.bins import bin_edges
 from tenfold.metrics.ranking import SLOPES
@@ -28,7 +29,7 @@ class Plan:
 
     table: ThresholdTable
     slopes: Mapping[str, FloatArray]
-    """By metric: the pull of a negative at each step, and then of a positive."""
+    """By metric, as `Slopes.by_cell` gives them."""
     outline_steps: IntArray | None
     """Each step's place in the outline, where curves need bands."""
     edges: FloatArray | None
@@ -41,8 +42,7 @@ class Plan:
             metrics = ["auc"]
         elif order.by == "scores" and task == "binary":
             metrics = list(SLOPES)
-        found = {metric: SLOPES[metric](table) for metric in metrics}
-        slopes = {name: np.append(each.negatives, each.positives) for name, each in found.items()}
+        slopes = {metric: SLOPES[metric](table).by_cell() for metric in metrics}
         if order.fold is None and task != "regression" and order.by not in ("rest", "pairs"):
             outline_steps = outlined(table)[1].step_of(table.cutoffs[1:])
         edges = bin_edges(table, MOST_BINS) if order.by == binned_by else None
@@ -75,12 +75,12 @@ class Counting:
 
     def __call__(self, rows: Rows) -> Tally:
         output = self.orders.claims.output(rows)
-        choice = self.actor.choose(rows) if self.actor else Choice(np.zeros(()), {})
+        chosen = self.actor.choose(rows) if self.actor else Chosen(np.zeros(()))
         amounts = (
-            self._of_classes(rows, output, choice) if self.actor else self._of_numbers(rows, output)
+            self._of_classes(rows, output, chosen) if self.actor else self._of_numbers(rows, output)
         )
         return Tally(
-            rows.sums(amounts), dict(self._along(rows, output)), choice.least, choice.limited
+            rows.sums(amounts), dict(self._along(rows, output)), chosen.least, chosen.limited
         )
 
     def _of_numbers(self, rows: Rows, output: Output) -> dict[str, FloatArray]:
@@ -94,12 +94,12 @@ class Counting:
             "squared_offset": offsets**2,
         }
 
-    def _of_classes(self, rows: Rows, output: Output, choice: Choice) -> dict[str, FloatArray]:
-        chosen = replace(output, choices=choice.shares)
-        entries = Entries(rows.setting.target, rows.actual, rows.weights, chosen, is_baseline=False)
+    def _of_classes(self, rows: Rows, output: Output, chosen: Chosen) -> dict[str, FloatArray]:
+        output = replace(output, choices=chosen.shares)
+        entries = Entries(rows.setting.target, rows.actual, rows.weights, output, is_baseline=False)
         amounts = {
-            "choices": choice.shares,
-            **choice.amounts,
+            "choices": chosen.shares,
+            **chosen.amounts,
             **row_shares(entries, self.confidence),
         }
         if (probabilities := output.probabilities) is None:
@@ -146,7 +146,7 @@ def _by_step(
         return {}
     positives, scores, weights = ranked
     steps = plan.table.step_of(scores)
-    places = steps + (len(plan.table.cutoffs) - 1) * positives
+    places = 2 * steps + positives
     found = {
         metric: np.bincount(cells, weights * slopes.take(places), size)
         for metric, slopes in plan.slopes.items()

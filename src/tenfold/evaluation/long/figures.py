@@ -33,7 +33,7 @@ class Counted:
         # Only the probabilities of different folds share a scale.
         shared = len(self._folds) > 2 and Order("chances") in self.tables
         return Census(
-            {0: figures[None], **figures},
+            figures,
             {name: self.means[name] for name in _BY_ENTRY if name in self.means},
             [self._against_rest(code, figures) for code in range(len(entries.target.classes))],
             self._steps(Order("chances" if shared else "scores")),
@@ -78,10 +78,7 @@ class Counted:
         if Order("rest") in self.tables:
             orders = [Order("rest", fold, code) for fold in self._folds]
             figures = {order.fold: {"auc": self._ranking(order, "auc")} for order in orders}
-        of_ranks = {
-            fold: {"auc": own["auc"]} if "auc" in own else {} for fold, own in figures.items()
-        }
-        return {0: of_ranks[None], **of_ranks}
+        return {fold: {"auc": own["auc"]} if "auc" in own else {} for fold, own in figures.items()}
 
     def _steps(self, order: Order) -> Steps | None:
         blocks = self.along.get((order, "blocks"))
@@ -102,7 +99,7 @@ class Counted:
     def _calibration_error(self, fold: int | None) -> Figure:
         (binned, blocks), entries = self._binned(fold), self.merged.entries
         assert entries.groups is not None
-        error, own = binned.cells.error(), self.merged.members(fold)
+        error, own = binned.cells.error, self.merged.members(fold)
         homes, weights = entries.groups[own], entries.weights[own]
         by_block = ratio(np.bincount(blocks, error.influence()), np.bincount(homes, weights))
         return _known(error.value, by_block[homes] * weights)

@@ -13,6 +13,7 @@ from tenfold.evaluation.long.parts import Parts
 from tenfold.evaluation.long.reading import Reading
 from tenfold.evaluation.long.rows import PRICES, Rows, prices_in
 from tenfold.evaluation.predictions import Predictions
+from tenfold.evaluation.recalibration import rows_per_weight
 from tenfold.evaluation.request import Request
 from tenfold.evaluation.stakes import Stakes, check_prices
 from tenfold.tables import Batches, Dataset
@@ -36,7 +37,7 @@ class Merged:
     stakes: Stakes
     cells: IntArray
     """Each entry's place in the grid of folds, blocks and classes."""
-    evidence: float
+    rows_per_weight: float
     """How many rows of evidence a weight of 1 is."""
 
     @classmethod
@@ -76,17 +77,13 @@ class Merged:
                 spend = np.asarray(np.average(real.revenue, weights=weights * actual))
                 setting, offered = replace(setting, mean_spend=spend), replace(real, revenue=spend)
             stakes = replace(stakes, offered=offered, real=real)
-        # Whole numbers count rows. Other weights say only how much one row matters beside another.
-        evidence = float(counts.sum() / weights.sum()) if sums["fractional"].any() else 1.0
+        has_fractions = bool(sums["fractional"].any())
+        evidence = rows_per_weight(int(counts.sum()), weights.sum(), has_fractions=has_fractions)
         return cls(replace(parts, setting=setting), dataset, stakes, cells, evidence)
 
     @property
     def entries(self) -> Predictions:
         return self.stakes.entries
-
-    @property
-    def people_per_weight(self) -> float:
-        return self.stakes.population / float(self.entries.weights.sum())
 
     def means(self, sums: Mapping[str, FloatArray]) -> dict[str, FloatArray]:
         """By entry, from `Rows.sums`."""

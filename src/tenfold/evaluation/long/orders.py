@@ -10,14 +10,14 @@ from tenfold.arrays import BoolArray, FloatArray
 from tenfold.evaluation.long.claims import Claims
 from tenfold.evaluation.long.merging import Merged
 from tenfold.evaluation.long.rows import Rows
-from tenfold.evaluation.long.sorting import Runs, Scored, sort_all
+from tenfold.evaluation.long.sorting import Runs, sort_all
 from tenfold.evaluation.measuring.bands import STEPS
 from tenfold.evaluation.money_curve import SHARES
 from tenfold.evaluation.predictions import Output
 from tenfold.metrics import ThresholdTable, ranking
 from tenfold.metrics.curves import hull_rows, rows_around
 from tenfold.metrics.reliability import by_confidence
-from tenfold.metrics.running import Running
+from tenfold.metrics.running import Running, Scored
 from tenfold.metrics.undefined import ratio
 
 # The steps of a curve's outline, each in ten.
@@ -73,10 +73,10 @@ class Orders:
         self, task: str, output: Output, fold: int | None, classes: np.ndarray, weights: FloatArray
     ) -> Iterator[tuple[Order, Ranked]]:
         probabilities = output.probabilities
-        if task != "multiclass" and self.claims.kind != "labels":
+        if task != "multiclass" and self.claims.recalibration.kind != "labels":
             scores = output.scores if probabilities is None else probabilities[:, 1]
             assert scores is not None
-            if self.claims.correction:
+            if self.claims.recalibration.correction:
                 yield Order("chances", fold), Ranked(classes == 1, scores, weights)
             if task == "binary" or fold is None:
                 scores = scores if output.scores is None else output.scores

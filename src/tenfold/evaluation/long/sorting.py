@@ -1,21 +1,19 @@
 """Sorting more rows than memory holds: a sorted run for each part, merged range by range."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.evaluation.long.parts import Parts, Stored
 from tenfold.evaluation.long.rows import Columns, Rows
-from tenfold.metrics.running import Running, merged_ties
+from tenfold.metrics.running import Running, Scored, merged_ties, middles
 from tenfold.tables.spill import Spill
 
 Key = TypeVar("Key")
-Scored: TypeAlias = tuple[FloatArray, Sequence[FloatArray]]
-"""Scores, and the amounts to add up in their order."""
 
 # Of each run, every so many scores stay in memory to say where a range begins.
 STRIDE = 256
@@ -44,10 +42,8 @@ class _Range:
         """The amount down to the middle of each line's tie, where each run ends, and the total."""
         inside = self.inside()
         scores, amounts = self.lines.take(inside, axis=0).T
-        tie = np.unique(-scores, return_inverse=True)[1]
-        tied = np.bincount(tie, amounts)
         ends = np.searchsorted(inside, np.append(0, self.lengths.cumsum()))
-        return (tied.cumsum() - tied / 2)[tie], ends, float(tied.sum())
+        return middles(-scores, amounts), ends, float(amounts.sum())
 
 
 class Runs:
@@ -77,8 +73,8 @@ class Runs:
     def shares_below(self) -> Iterator[FloatArray]:
         """For each run's scores, the share of the one amount below them, with half of the tie."""
         spill, above, ranges = Spill(), 0.0, []
-        for middles, ends, total in self._parts.run(_Range.middles, self._ranges()):
-            shares = (self.totals[0] - above - middles) / self.totals[0]
+        for within, ends, total in self._parts.run(_Range.middles, self._ranges()):
+            shares = (self.totals[0] - above - within) / self.totals[0]
             ranges.append((Stored.of(spill, shares[:, None]), ends.tolist()))
             above += total
         for run in range(len(self._runs)):

@@ -9,7 +9,7 @@ from tenfold.arrays import FloatArray
 from tenfold.cluster import Pool
 from tenfold.evaluation.census import Binned
 from tenfold.evaluation.given import Given, Kind, baseline_name
-from tenfold.evaluation.long.acting import Choice, find_actor
+from tenfold.evaluation.long.acting import find_actor
 from tenfold.evaluation.long.claims import VALUES, Claims, read_claims
 from tenfold.evaluation.long.counting import Counting, Plan, Tally
 from tenfold.evaluation.long.figures import Counted
@@ -20,7 +20,9 @@ from tenfold.evaluation.long.reading import read_parts
 from tenfold.evaluation.long.rows import Rows, Setting
 from tenfold.evaluation.measuring.model_curves import spreads_in
 from tenfold.evaluation.predictions import Output
+from tenfold.evaluation.recalibration import Recalibration
 from tenfold.evaluation.request import Request
+from tenfold.evaluation.selection import Chosen
 from tenfold.evaluation.stakes import Action
 from tenfold.evaluation.verdict import Trial
 from tenfold.metrics.bins import Bins
@@ -45,14 +47,13 @@ def long_trial(
     for column, given in zip(columns, reading.given, strict=True):
         meter.begin(_USUAL_PASSES * len(shared))
         own = merged.parts.with_column(VALUES, (part[column] for part in reading.stored))
-        claims, own = read_claims(replace(merged, parts=own), given)
-        acted[given.name] = _measure(replace(merged, parts=own), claims, request.confidence)
+        claims, ranked = read_claims(replace(merged, parts=own), given.kind)
+        acted[given.name] = _measure(ranked, claims, request.confidence)
     meter.begin(_USUAL_PASSES * len(shared) // 2)
     baseline, level = baseline_name(reading.given), merged.entries.level
     kind: Kind = "probabilities" if target.classes else "scores"
-    acted[baseline] = _measure(
-        merged, Claims(kind, level, bool(target.classes)), request.confidence
-    )
+    claims = Claims(Recalibration(kind, is_stated=bool(target.classes)), level)
+    acted[baseline] = _measure(merged, claims, request.confidence)
     stakes = replace(merged.stakes, entries=replace(merged.entries, baseline=baseline))
     said = {name: output for name, (output, _) in acted.items()}
     actions = {name: action for name, (_, action) in acted.items() if action}
@@ -62,7 +63,7 @@ def long_trial(
 def _measure(merged: Merged, claims: Claims, confidence: float) -> tuple[Output, Action | None]:
     entries, actor, orders = merged.entries, find_actor(merged, claims), Orders.of(merged, claims)
     task, tables = entries.target.task, orders.tabulate(merged)
-    binned_by = _binned_by(task, claims)
+    binned_by = _binned_by(task, claims.recalibration)
     plans = {order: Plan.of(order, each, task, binned_by) for order, each in tables.items()}
     centre = float(np.average(entries.actual, weights=entries.weights))
     tally = reduce(Tally.add, merged.parts.map(Counting(orders, plans, actor, confidence, centre)))
@@ -72,19 +73,20 @@ def _measure(merged: Merged, claims: Claims, confidence: float) -> tuple[Output,
         assert census.binned
         binned = _with_spreads(census.binned, merged, claims, plans[Order("scores")])
         return Output(means["scores"], census=replace(census, binned=binned)), None
-    scores = tables[Order("scores")].table if task == "binary" and claims.kind == "scores" else None
-    choice = Choice(means["choices"], means, tally.least, tally.limited)
+    is_ranked = task == "binary" and claims.recalibration.kind == "scores"
+    scores = tables[Order("scores")].table if is_ranked else None
+    chosen = Chosen(means["choices"], means, tally.least, tally.limited)
     # Means of ranking scores say nothing, and may overflow: the census holds what they would give.
     unranked = None if scores is None else np.zeros(len(entries.actual))
     output = Output(unranked, means.get("probabilities"), census=census)
-    return output, actor.action(merged, choice, scores)
+    return output, actor.action(merged, chosen, scores)
 
 
-def _binned_by(task: str, claims: Claims) -> str | None:
+def _binned_by(task: str, given: Recalibration) -> str | None:
     """The order in which predictions are set against outcomes."""
-    if task != "regression" and not claims.is_stated:
+    if task != "regression" and not given.is_stated:
         return None
-    return "confidence" if task == "multiclass" else "chances" if claims.correction else "scores"
+    return "confidence" if task == "multiclass" else "chances" if given.correction else "scores"
 
 
 def _with_spreads(binned: Binned, merged: Merged, claims: Claims, plan: Plan) -> Binned:

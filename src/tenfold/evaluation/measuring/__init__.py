@@ -3,7 +3,7 @@
 from tenfold.evaluation.measuring.curves import Curves
 from tenfold.evaluation.measuring.differences import differences
 from tenfold.evaluation.measuring.layout import entry_weights
-from tenfold.evaluation.measuring.reports import class_report, confusion, fold_report
+from tenfold.evaluation.measuring.reports import class_report, confusion, fold_report, stacked
 from tenfold.evaluation.measuring.summary import measure, metric_by_part, metric_values
 
 __all__ = [
@@ -16,4 +16,5 @@ __all__ = [
     "measure",
     "metric_by_part",
     "metric_values",
+    "stacked",
 ]

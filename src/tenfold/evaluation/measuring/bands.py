@@ -84,7 +84,7 @@ def _blocks(ranked: Ranking, outline: ThresholdTable, layout: Layout, seed: int)
     """For each random block of whole units, its positives and then its negatives by step."""
     steps = len(outline.cutoffs) - 1
     ends = ranked.table.row_at(outline.cutoffs)
-    step = np.repeat(np.arange(steps), np.diff(ends))[ranked.levels]
+    step = np.repeat(np.arange(steps), np.diff(ends))[ranked.cells // 2]
     block = layout.deal(ranked, BLOCKS, seed)
     cell = (2 * block + ~ranked.positives) * steps + step
     cells = np.bincount(cell, ranked.weights, (int(block.max()) + 1) * 2 * steps)

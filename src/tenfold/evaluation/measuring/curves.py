@@ -6,8 +6,8 @@ from functools import cached_property
 import polars as pl
 
 from tenfold.errors import TenfoldError, quoted, suggestion
-from tenfold.evaluation.measuring.layout import Layout
 from tenfold.evaluation.measuring.model_curves import MergedCurves, ModelCurves
+from tenfold.evaluation.measuring.reports import stacked
 from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics import ThresholdTable
 
@@ -30,9 +30,9 @@ class Curves:
     """Long frames with a `model` column, computed on first use. `low` and `high` are 95% bands."""
 
     def __init__(self, predictions: Predictions, seed: int) -> None:
-        layout = Layout(predictions)
+        self._predictions = predictions
         kind = ModelCurves if predictions.counts is None else MergedCurves
-        self._models = {name: kind(layout, name, seed) for name in predictions.outputs}
+        self._models = {name: kind(predictions, name, seed) for name in predictions.outputs}
 
     @cached_property
     def available(self) -> tuple[str, ...]:
@@ -109,7 +109,5 @@ class Curves:
                 f'These predictions have no "{curve}" curve. '
                 f"They have {quoted(self.available) or 'none'}."
             )
-        return pl.concat(
-            draw(model).select(pl.lit(name).alias("model"), pl.all())
-            for name, model in self._able(curve).items()
-        )
+        able = self._able(curve)
+        return stacked(self._predictions.by_model(lambda name: draw(able[name]), able))

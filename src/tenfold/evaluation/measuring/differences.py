@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
@@ -10,11 +10,10 @@ import polars as pl
 
 from tenfold.arrays import FloatArray
 from tenfold.errors import TenfoldError, suggestion
-from tenfold.evaluation.measuring.entries import Entries
 from tenfold.evaluation.measuring.layout import Layout
-from tenfold.evaluation.measuring.scorecard import Scorecard, able_models
+from tenfold.evaluation.measuring.scorecard import Scorecard, Scorecards, scorecards
 from tenfold.evaluation.predictions import Predictions
-from tenfold.metrics import METRICS, Difference, corrected_t, holm
+from tenfold.metrics import METRICS, Difference, corrected_t, holm, paired_t
 from tenfold.metrics.significance import sign_test
 
 TESTS = ("corrected_t", "paired_t", "delong", "mcnemar", "paired_rows")
@@ -32,16 +31,14 @@ _ROUNDING = 1e-12
 class _Contender:
     """One model's figure on the metric being compared, and what the test needs of it."""
 
-    def __init__(self, name: str, layout: Layout, metric: str, test: str) -> None:
-        self.name, self.layout, self._metric = name, layout, metric
-        card = Scorecard(layout, name)
-        figure = card.figure(metric)
-        self.value = figure.value
+    def __init__(self, cards: Scorecards, card: Scorecard, metric: str, test: str) -> None:
+        self.name, self.layout, self._metric, self._cards = card.model, card.layout, metric, cards
+        self.value = card.value(metric)
         self.by_fold = self._by_fold(card) if test in _OF_FOLDS else None
         if test == "mcnemar":
             self.by_entry = card.pooled.choices.right
         elif test not in _OF_FOLDS:
-            self.by_entry = figure.influence()
+            self.by_entry = card.figure(metric).influence()
 
     @property
     def standing(self) -> float:
@@ -65,18 +62,18 @@ class _Contender:
     def pseudo_values(self) -> FloatArray:
         """Stand-ins for per-fold figures: the overall figure plus each fold's pull on it."""
         layout = self.layout
-        influence = Scorecard(layout, self.name).figure(self._metric).influence()
+        influence = self._cards[self.name].figure(self._metric).influence()
         pulls = np.bincount(layout.predictions.folds, influence)[list(layout.folds)]
         return np.asarray(self.value + len(pulls) * (pulls - pulls.mean()))
 
 
 def differences(predictions: Predictions, metric: str, *, test: str | None = None) -> pl.DataFrame:
     """Every pair of models, the better as `a`. `value` is a's figure minus b's."""
-    layout, rows = Layout(predictions), []
-    if models := able_models(layout, metric):
-        test = _choose_test(test, metric, layout, models)
-        contenders = [_Contender(name, layout, metric, test) for name in models]
-        contenders.sort(key=lambda contender: contender.standing)
+    cards, rows = scorecards(predictions), []
+    if cards.able(metric):
+        test = _choose_test(test, metric, cards)
+        by_model = cards.map(partial(_Contender, cards, metric=metric, test=test), metric)
+        contenders = sorted(by_model.values(), key=lambda contender: contender.standing)
         for a, b in combinations(contenders, 2):
             found = _compare(a, b, metric, test)
             rows.append((a.name, b.name, metric, test, found.value, found.low, found.high, found.p))
@@ -87,12 +84,10 @@ def differences(predictions: Predictions, metric: str, *, test: str | None = Non
 def _compare(a: _Contender, b: _Contender, metric: str, test: str) -> Difference:
     layout = a.layout
     if test in _OF_FOLDS:
-        overlap = layout.predictions.test_to_train if test == "corrected_t" else 0.0
-        assert overlap is not None
         if a.by_fold is None or b.by_fold is None:
-            found = corrected_t(a.pseudo_values, b.pseudo_values, test_to_train=overlap)
+            found = _by_folds(a.pseudo_values, b.pseudo_values, layout, test)
         else:
-            found = corrected_t(a.by_fold, b.by_fold, test_to_train=overlap)
+            found = _by_folds(a.by_fold, b.by_fold, layout, test)
     elif test == "mcnemar":
         gaps = a.by_entry - b.by_entry
         found = sign_test(gaps if metric == "accuracy" else -gaps)
@@ -103,23 +98,32 @@ def _compare(a: _Contender, b: _Contender, metric: str, test: str) -> Difference
     return replace(found, p=1.0) if abs(found.value) <= _ROUNDING * abs(a.value) else found
 
 
-def _choose_test(asked: str | None, metric: str, layout: Layout, models: list[str]) -> str:
+def _by_folds(a: FloatArray, b: FloatArray, layout: Layout, test: str) -> Difference:
+    if test == "paired_t":
+        return paired_t(a, b)
+    overlap = layout.predictions.test_to_train
+    assert overlap is not None
+    return corrected_t(a, b, test_to_train=overlap, repeats=layout.repeats)
+
+
+def _choose_test(asked: str | None, metric: str, cards: Scorecards) -> str:
     default = next(
         test
         for test in ("corrected_t", "delong", "mcnemar", "paired_rows")
-        if _lacking(test, metric, layout, models) is None
+        if _lacking(test, metric, cards) is None
     )
     if asked is None:
         return default
     if asked not in TESTS:
         raise TenfoldError(f'There is no test "{asked}". {suggestion(asked, TESTS)}')
-    if lacking := _lacking(asked, metric, layout, models):
+    if lacking := _lacking(asked, metric, cards):
         raise TenfoldError(f'The test "{asked}" needs {lacking}. Use "{default}" here.')
     return asked
 
 
-def _lacking(test: str, metric: str, layout: Layout, models: list[str]) -> str | None:
+def _lacking(test: str, metric: str, cards: Scorecards) -> str | None:
     """What the test needs and these predictions do not have."""
+    layout = cards.layout
     if test in _OF_FOLDS and len(layout.folds) < 2:
         return "several folds"
     if test == "corrected_t" and layout.predictions.test_to_train is None:
@@ -130,12 +134,13 @@ def _lacking(test: str, metric: str, layout: Layout, models: list[str]) -> str |
         return f'--metric accuracy or error, not "{metric}"'
     if test == "mcnemar" and layout.predictions.counts is not None:
         return "a table short enough to be measured row by row"
-    if test == "mcnemar" and not _is_plain_count(layout, models):
+    if test == "mcnemar" and not _is_plain_count(cards):
         return "independent, unweighted rows that are each either right or wrong"
     return None
 
 
-def _is_plain_count(layout: Layout, models: list[str]) -> bool:
-    rights = (Entries.of(layout, model).choices.right for model in models)
-    whole = all(np.isin(right, (0, 1)).all() for right in rights)
-    return whole and layout.sampling.units is None and bool(np.ptp(layout.weights) == 0)
+def _is_plain_count(cards: Scorecards) -> bool:
+    if cards.layout.sampling.units is not None or np.ptp(cards.layout.weights):
+        return False
+    whole = cards.map(lambda card: np.isin(card.pooled.choices.right, (0, 1)).all(), "accuracy")
+    return all(whole.values())

@@ -1,15 +1,15 @@
 """One model's entries, taken as a single test set."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.evaluation.measuring.layout import Layout
+from tenfold.evaluation.measuring.layout import Layout, as_view
 from tenfold.evaluation.predictions import Output
 from tenfold.metrics import METRICS, confusion, losses, ranking
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure, weighted_mean
 from tenfold.metrics.reliability import Reliability
 from tenfold.tables import Target
@@ -25,6 +25,7 @@ class Entries:
     output: Output
     is_baseline: bool
     fold: int | None = None
+    _values: dict[str, float] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, layout: Layout, model: str) -> "Entries":
@@ -35,6 +36,11 @@ class Entries:
     def take(self, positions: IntArray | slice, weights: FloatArray) -> "Entries":
         output = self.output.take(positions)
         return replace(self, actual=self.actual[positions], weights=weights, output=output)
+
+    def part(self, positions: IntArray, layout: Layout) -> "Entries":
+        """Some entries, weighted as if they were all there is."""
+        view = as_view(positions)
+        return self.take(view, layout.weights_within(view))
 
     @cached_property
     def metrics(self) -> tuple[str, ...]:
@@ -84,9 +90,17 @@ class Entries:
         return np.zeros_like(values) if self.is_baseline else values
 
     def value(self, metric: str) -> float:
+        if metric in self._values:
+            return self._values[metric]
         return self.figure(metric).value if self.weights.any() else math.nan
 
     def figure(self, metric: str) -> Figure:
+        # Only the value is kept, because a figure holds arrays as long as the entries.
+        figure = self._figure(metric)
+        self._values[metric] = figure.value
+        return figure
+
+    def _figure(self, metric: str) -> Figure:
         if (census := self.output.census) and metric in census.figures[self.fold]:
             return census.figures[self.fold][metric]
         if metric in self.output.amounts:
@@ -98,7 +112,7 @@ class Entries:
         if metric in confusion.FORMULAS:
             return self.choices.figure(metric)
         if metric == "calibration_error":
-            return self.reliability.error()
+            return self.reliability.error
         if self.target.task == "binary":
             return self.ranked.figure(metric)
         return ranking.hand_till(self.classes, self.for_ranking(self.probabilities), self.weights)

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tenfold.evaluation.measuring.layout import positions_by_part
 from tenfold.evaluation.measuring.scorecard import Scorecard
 from tenfold.metrics import METRICS, Estimate
 from tenfold.metrics.figure import Figure
 from tenfold.metrics.intervals import interval, symmetric
+from tenfold.metrics.sampling import sum_of_squares
 
 # A symmetric interval needs about this many misranked rows, as a share needs that many failures.
 _ENOUGH_MISRANKED = 10
+_RANDOM_PARTS = 8
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def _unflattered(card: Scorecard, metric: str, figure: Figure, seed: int) -> Est
     # Taking off more than half would leave a share near 0, whose interval is far too wide.
     bias = min(_small_sample_bias(card, metric, seed), figure.value / 2)
     influence = figure.influence()
-    if size := math.sqrt(np.sum(influence**2)):
+    if size := math.sqrt(sum_of_squares(influence)):
         influence = influence * math.hypot(1, _FLATTERY[metric].doubt * bias / size)
     centred = _leaning(card, metric, Figure(figure.value - bias, lambda: influence))
     if math.isnan(centred.low):
@@ -71,13 +74,22 @@ def _delong(card: Scorecard, metric: str, figure: Figure) -> Estimate:
 
 def _small_sample_bias(card: Scorecard, metric: str, seed: int) -> float:
     """Measured by how much better random parts of the entries look than all of them together."""
-    ranked = card.pooled.ranked
-    if len(ranked.table.cutoffs) <= 2:
+    if len(card.pooled.ranked.table.cutoffs) <= 2:
         return 0.0
-    parts = card.random_parts(seed)
-    values = np.array([part.figure(metric).value for part in parts])
-    if len(parts) < 2 or np.isnan(values).all():
+    if seed not in card.in_random_parts:
+        card.in_random_parts[seed] = _in_random_parts(card, seed)
+    values = card.in_random_parts[seed][metric]
+    if len(values) < 2 or np.isnan(values).all():
         return 0.0
-    excess = max(float(np.nanmean(values)) - ranked.figure(metric).value, 0)
-    of_all = excess / (math.pow(len(parts), _FLATTERY[metric].power) - 1)
+    excess = max(float(np.nanmean(values)) - card.pooled.value(metric), 0)
+    of_all = excess / (math.pow(len(values), _FLATTERY[metric].power) - 1)
     return of_all + excess if card.is_fold_mean(metric) else of_all
+
+
+def _in_random_parts(card: Scorecard, seed: int) -> dict[str, list[float]]:
+    """The flattering metrics in random parts, as large as the ranked folds if there are any."""
+    layout, ranked, count = card.layout, card.pooled.ranked, _RANDOM_PARTS
+    if layout.ranked_folds:
+        count = max(round(len(layout.folds) / layout.repeats), 2)
+    parts = [ranked.take(each) for each in positions_by_part(layout.deal(ranked, count, seed))]
+    return {metric: [part.figure(metric).value for part in parts] for metric in _FLATTERY}

@@ -12,7 +12,12 @@ from tenfold.metrics.sampling import Sampling
 
 def entry_weights(predictions: Predictions) -> FloatArray:
     """Weights under which a row counts once, however often it was tested."""
-    return predictions.weights / np.bincount(predictions.rows)[predictions.rows]
+    return _once_a_row(predictions.weights, predictions.rows)
+
+
+def _once_a_row(weights: FloatArray, rows: IntArray) -> FloatArray:
+    tests = np.bincount(rows)
+    return weights / tests[rows] if tests.max(initial=0) > 1 else weights
 
 
 class Layout:
@@ -22,14 +27,15 @@ class Layout:
         self.predictions = predictions
         self.weights = entry_weights(predictions)
         self.row_count = predictions.count_rows()
-        self.has_repeats = self.row_count < len(predictions.rows)
+        self.repeats = max(len(predictions.rows) / self.row_count, 1)
+        """How often a row was tested, on average."""
         is_number = predictions.target.task == "regression"
         self.classes = np.zeros(0, np.intp) if is_number else predictions.actual.astype(np.intp)
         self._hands: dict[tuple[int, int], IntArray] = {}
 
     @cached_property
     def sampling(self) -> Sampling:
-        rows = self.predictions.rows if self.has_repeats else None
+        rows = self.predictions.rows if self.repeats > 1 else None
         if self.predictions.counts is not None:
             rows = self.predictions.groups
         return Sampling(rows, self.predictions.groups).take(slice(None))
@@ -59,17 +65,14 @@ class Layout:
     def weights_within(self, entries: IntArray | slice) -> FloatArray:
         """The weights that these entries would have if they were all there is."""
         weights = self.predictions.weights[entries]
-        if not self.has_repeats:
-            return weights
-        rows = self.predictions.rows[entries]
-        return weights / np.bincount(rows)[rows]
+        return _once_a_row(weights, self.predictions.rows[entries]) if self.repeats > 1 else weights
 
     def deal(self, ranked: Ranking, parts: int, seed: int) -> IntArray:
         """A random part for each entry, keeping rows and groups whole.
 
         Units are lined up by score, class and weight first, so row order does not matter.
         """
-        keys = 2 * ranked.levels + ranked.positives + self.weights / (2 * self.weights.max())
+        keys = ranked.cells + self.weights / (2 * self.weights.max())
         order = np.argsort(self.sampling.totals(keys))
         part_of_unit = np.empty(len(order), np.intp)
         if (parts, seed) not in self._hands:

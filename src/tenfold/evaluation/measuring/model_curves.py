@@ -1,7 +1,6 @@
 """One model's curves."""
 
 from dataclasses import asdict, replace
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -10,9 +9,11 @@ from tenfold.arrays import FloatArray
 from tenfold.evaluation.census import Binned, Census
 from tenfold.evaluation.measuring.bands import Bands
 from tenfold.evaluation.measuring.entries import Entries
-from tenfold.evaluation.measuring.layout import Layout
+from tenfold.evaluation.measuring.scorecard import scorecards
+from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics import METRICS, ThresholdTable, curves
 from tenfold.metrics.bins import Bins
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.ranking import Ranking
 from tenfold.metrics.reliability import Reliability, by_confidence
 
@@ -22,13 +23,13 @@ _ANY_NUMBER = METRICS["profit"]
 
 
 class ModelCurves:
-    def __init__(self, layout: Layout, model: str, seed: int) -> None:
-        self._layout, self._model, self._seed = layout, model, seed
+    def __init__(self, predictions: Predictions, model: str, seed: int) -> None:
+        self._cards, self._model, self._seed = scorecards(predictions), model, seed
+        self._layout = self._cards.layout
 
     @property
     def entries(self) -> Entries:
-        """Made anew each time, so that the long arrays that it caches do not outlive a curve."""
-        return Entries.of(self._layout, self._model)
+        return self._cards[self._model].pooled
 
     @property
     def ranked(self) -> Ranking:
@@ -82,7 +83,7 @@ class ModelCurves:
     def calibration(self) -> pl.DataFrame:
         binned = self._binned()
         bins = min(self._bin_count, binned.cells.most_bins)
-        return replace(binned.cells, most_bins=bins).curve(binned.sampling)
+        return binned.cells.in_bins(bins).curve(binned.sampling)
 
     def overall_gain(self) -> pl.DataFrame:
         bands = self._by_confidence()
@@ -119,7 +120,7 @@ class ModelCurves:
 
     def _by_prediction(self, name: str) -> pl.DataFrame:
         binned = self._binned()
-        cells = replace(binned.cells, most_bins=self._bin_count)
+        cells = binned.cells.in_bins(self._bin_count)
         bins, values = cells.bins, cells.happened - cells.claimed * (name == "residual")
         means = bins.estimates(values, _ANY_NUMBER, binned.sampling)
         spreads = binned.spreads[name] if binned.spreads else spreads_in(bins, values)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from tenfold.evaluation.measuring.entries import Entries
 from tenfold.evaluation.measuring.scorecard import Scorecard, scorecards
 from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics import METRICS
+from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure
 
 RULES = (".632+", ".632")
@@ -70,10 +70,9 @@ def trainings(apparent: Predictions | None, rule: str) -> dict[str, Training]:
         raise TenfoldError(f'There is no bootstrap rule "{rule}". {suggestion(rule, RULES)}')
     if apparent is None:
         return {}
-    cards = dict(scorecards(apparent))
-    return {
-        model: Training(card, cards.get(apparent.baseline), rule) for model, card in cards.items()
-    }
+    cards = scorecards(apparent)
+    baseline = cards[apparent.baseline] if apparent.baseline in apparent.outputs else None
+    return {model: Training(cards[model], baseline, rule) for model in apparent.outputs}
 
 
 def _surcharge(overfit: float, most_overfit: float) -> float:

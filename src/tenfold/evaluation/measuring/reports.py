@@ -1,6 +1,7 @@
 """Tables by fold and by class."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -43,38 +44,52 @@ def fold_report(
             "Give a number from 0 to below 1."
         )
     code = None if target_class is None else _class_code(predictions.target, target_class)
-    frames = [
-        _model_report(card, code, confidence).select(pl.lit(model).alias("model"), pl.all())
-        for model, card in scorecards(predictions)
-    ]
-    return pl.concat(frames, how="diagonal") if frames else pl.DataFrame()
+    frames = scorecards(predictions).map(lambda card: _model_report(card, code, confidence))
+    return stacked(frames)
 
 
 def confusion(predictions: Predictions) -> pl.DataFrame:
     """The weighted rows of each actual and predicted class, for the models that choose one."""
     names = predictions.target.classes
+    matrices = scorecards(predictions).map(
+        lambda card: card.pooled.choices.matrix if "accuracy" in card.pooled.metrics else ()
+    )
     rows = [
         (model, names[actual], names[predicted], float(count))
-        for model, card in scorecards(predictions)
-        if "accuracy" in card.pooled.metrics
-        for (actual, predicted), count in np.ndenumerate(card.pooled.choices.matrix)
+        for model, matrix in matrices.items()
+        for (actual, predicted), count in np.ndenumerate(matrix)
     ]
     return pl.DataFrame(rows, schema=_CONFUSION, orient="row")
 
 
 def class_report(predictions: Predictions) -> pl.DataFrame:
     """Precision, recall, specificity, F1 and AUC of each class against the rest."""
-    rows = []
-    for code, name in enumerate(predictions.target.classes):
-        for model, card in scorecards(_against_rest(predictions, code)):
-            size = float(card.pooled.weights[card.pooled.classes == 1].sum())
-            labels = {"model": model, "class": name, "rows": size}
-            for metric in (*BY_CLASS, "auc"):
-                if metric in card.pooled.metrics:
-                    found = estimate(card, metric, card.figure(metric), seed=0)
-                    rows.append(labels | {"metric": metric} | asdict(found))
-    order = pl.col("model").cast(pl.Enum(list(predictions.outputs)))
-    return pl.DataFrame(rows, schema=_BY_CLASS).sort(order, maintain_order=True)
+    by_class = {
+        name: scorecards(_against_rest(predictions, code)).map(_of_positives)
+        for code, name in enumerate(predictions.target.classes)
+    }
+    rows = [
+        {"model": model, "class": name, **row}
+        for model in predictions.outputs
+        for name, by_model in by_class.items()
+        for row in by_model[model]
+    ]
+    return pl.DataFrame(rows, schema=_BY_CLASS)
+
+
+def stacked(by_model: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
+    """One long frame, with a `model` column in front."""
+    frames = [each.select(pl.lit(name).alias("model"), pl.all()) for name, each in by_model.items()]
+    return pl.concat(frames, how="diagonal") if frames else pl.DataFrame()
+
+
+def _of_positives(card: Scorecard) -> list[dict[str, object]]:
+    size = float(card.pooled.weights[card.pooled.classes == 1].sum())
+    return [
+        {"metric": metric, "rows": size, **asdict(estimate(card, metric, card.figure(metric), 0))}
+        for metric in (*BY_CLASS, "auc")
+        if metric in card.pooled.metrics
+    ]
 
 
 def _against_rest(predictions: Predictions, code: int) -> Predictions:

@@ -27,10 +27,9 @@ def measure(
     `apparent` is the models' output on their own training rows, under the bootstrap split.
     """
     trained = trainings(apparent, bootstrap_rule)
-    return {
-        model: _estimates(card, trained.pop(model, None), seed)
-        for model, card in scorecards(predictions)
-    }
+    return scorecards(predictions).map(
+        lambda card: _estimates(card, trained.pop(card.model, None), seed)
+    )
 
 
 def metric_values(
@@ -42,20 +41,20 @@ def metric_values(
 ) -> dict[str, float]:
     """The value that `measure` reports, for each model whose output allows the metric."""
     trained = trainings(apparent, bootstrap_rule)
-    return {
-        model: _figure(card, metric, trained.get(model)).value
-        for model, card in scorecards(predictions, metric)
-    }
+    return scorecards(predictions).map(
+        lambda card: _figure(card, metric, trained.get(card.model)).value, metric
+    )
 
 
 def metric_by_part(predictions: Predictions, metric: str, parts: IntArray) -> dict[str, FloatArray]:
     """The metric within each part, counted from 0. A part's entries are pooled across folds."""
     members = positions_by_part(parts)
-    outputs = {model: _enough(card, metric) for model, card in scorecards(predictions, metric)}
-    return {
-        model: np.array([card.part(entries).value(metric) for entries in members])
-        for model, card in scorecards(replace(predictions, outputs=outputs), metric)
-    }
+
+    def values(card: Scorecard) -> FloatArray:
+        lean = replace(card.pooled, output=_enough(card, metric))
+        return np.array([lean.part(entries, card.layout).value(metric) for entries in members])
+
+    return scorecards(predictions).map(values, metric)
 
 
 def _enough(card: Scorecard, metric: str) -> Output:
