@@ -1,6 +1,7 @@
 import copy
 import hashlib
 import json
+import runpy
 import subprocess
 import sys
 import tracemalloc
@@ -103,6 +104,7 @@ def test_a_tree_that_points_outside_itself_is_refused(result, tmp_path):
 
 
 SAMPLES = Path(__file__).with_name("format_1")
+INPUTS = runpy.run_path(str(SAMPLES / "make.py"))["inputs"]
 ODD = [None, -1, 0, 2**40, 10**30, 0.5, "", "x", "\ud800", [], [[]], True, {"number": "nan"}]
 
 
@@ -147,9 +149,7 @@ def spoiled(sample, path, random):
 
 
 def use(path, sample):
-    table = SAMPLES / ("orders.csv" if sample.stem.startswith("orders") else "customers.csv")
-    joins = sample.stem in ("recipe_in_folds", "column_steps")
-    sources = {"regions": SAMPLES / "regions.csv"} if joins else None
+    table, sources = INPUTS(sample)
     if isinstance(fitted := load_data(path), tenfold.Model):
         fitted.score(table, sources=sources, reasons=1)
         tenfold.monitor(fitted, table, sources=sources).to_dict()
@@ -183,8 +183,8 @@ def test_a_file_that_asks_too_much_is_refused_in_little_memory(fault, tmp_path):
     elif fault == "foreign type":
         own["form"] = {"type": "Path", "fields": {}}
     elif fault == "address":
-        link = own["preparation"]["fields"]["transforms"][0]["fields"]["link"]
-        link["fields"]["source"] = f"sqlite:///{tmp_path}/other.db"
+        link = own["preparation"]["fields"]["transforms"][0]["fields"]["source"]
+        link["fields"]["given"] = f"sqlite:///{tmp_path}/other.db"
     path = signed(tmp_path / "m", structure, arrays, method)
     tracemalloc.start()
     with pytest.raises(TenfoldError, match="is damaged"):

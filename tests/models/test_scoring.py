@@ -1,4 +1,6 @@
+import json
 import logging
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -7,6 +9,8 @@ import pytest
 
 import tenfold
 from tenfold import Payoff, TenfoldError
+from tenfold.cli import main
+from tenfold.decisions import Rule, Top
 from tenfold.models.scoring import apply_model
 
 QUICK = {"target": "y", "learners": ["logistic", "boosting", "blend"], "folds": 3}
@@ -123,6 +127,29 @@ def test_a_file_in_another_style_is_read_by_the_trained_types(simulate, tmp_path
         path := tmp_path / "t.csv", separator=";", decimal_comma=True, date_format="%d.%m.%Y"
     )
     assert model.score(path)["probability"].equals(model.score(frame)["probability"])
+
+
+def test_on_the_command_line_a_new_price_keeps_the_saved_limits(model, new, tmp_path, capsys):
+    new.write_csv(table := tmp_path / "new.csv")
+
+    def selected(rule, *options):
+        replace(model, rule=rule).save(saved := tmp_path / "model.tenfold")
+        words = ["score", saved, table, "--out", tmp_path / "out.csv", "--json", *options]
+        assert main(list(map(str, words))) == 0
+        return json.loads(capsys.readouterr().out)["selected"]
+
+    payoff = Payoff.campaign(revenue=10, contact_cost=3)
+    topped, budgeted = Rule(payoff, top=Top.of(5)), Rule(replace(payoff, budget=12))
+    assert selected(topped, "--contact-cost", 1) == 5
+    assert selected(topped, "--contact-cost", 1, "--budget", 20) == 20
+    assert selected(budgeted, "--contact-cost", 1) == 12
+    assert selected(budgeted, "--contact-cost", 1, "--top", 20) == 20
+
+
+@pytest.mark.parametrize("words", ["score m t --out o.csv", "export m --sql duckdb --table t"])
+def test_a_real_list_has_no_population(words, capsys):
+    assert main([*words.split(), "--population", "9000"]) == 2
+    assert "--population" in capsys.readouterr().err
 
 
 def test_new_limits_and_prices_override_the_saved_decision(model, new):

@@ -2,13 +2,13 @@
 
 import io
 import sys
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from tenfold.cli import options
-from tenfold.cli.money import Money
+from tenfold.cli.money import Repricing
 from tenfold.cli.options import option
 
 
@@ -33,27 +33,24 @@ def export(
     /,
     *,
     query: Query,
-    money: Money = Money(),
+    money: Repricing = Repricing(),
     limits: options.Limits = options.Limits(),
     running: options.Running = options.Running(),
 ) -> None:
     from tenfold.cli.printing import print_json, print_notices
     from tenfold.models import sql
+    from tenfold.models.contacting import rule_for
     from tenfold.models.file import load
+    from tenfold.models.sql.decisions import BY_RETURN, spends_by_row
     from tenfold.models.sql.dialects import dialect_named
 
     dialect, loaded = dialect_named(query.sql), load(model)
-    text = sql.export(
-        loaded,
-        **asdict(query),
-        **asdict(limits),
-        payoff=replace(money, budget=None).payoff(loaded.rule.payoff),
-        budget=money.budget,
-        base_rate=money.base_rate,
-    )
-    print_notices(dialect.notices)
+    decision = money.keywords(loaded.rule, limits)
+    text = sql.export(loaded, **asdict(query), **decision)
+    found = (*dialect.notices, *[BY_RETURN] * spends_by_row(rule_for(loaded, **decision)))
+    print_notices(found)
     if running.json:
-        notices = [asdict(notice) for notice in dialect.notices]
+        notices = [asdict(notice) for notice in found]
         named = {"model": loaded.name, "dialect": dialect.name, "table": query.table}
         print_json({**named, "sql": text, "notices": notices})
         return

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from tenfold.cli.options import MONEY, option
+from tenfold.cli.options import MONEY, Limits, option
 from tenfold.errors import TenfoldError
 
 if TYPE_CHECKING:
-    from tenfold.decisions import Payoff
+    from tenfold.decisions import Payoff, Rule
 
 _PRICES = ("revenue", "contact_cost", "cost_fp", "cost_fn")
 _OF_ERRORS = ("cost_fp", "cost_fn", "cost_matrix")
@@ -57,6 +57,27 @@ class Money:
             )
             return replace(saved, **{**earning, **given})
         return Payoff.campaign(**given) if given else None
+
+
+@dataclass(frozen=True)
+class Repricing(Money):
+    """For a saved model. Money is that of the table's own rows, so there is nothing to scale."""
+
+    population: Annotated[float | None, Parameter(parse=False)] = None
+
+    def keywords(self, saved: "Rule", limits: Limits) -> dict[str, Any]:
+        """A new price leaves the saved limits as they are, and a new limit replaces them."""
+        from tenfold.decisions import Campaign
+
+        top, before = limits.top, saved.payoff
+        keeps_limits = top is None and self.budget is None
+        if isinstance(before, Campaign):
+            before = replace(before, top=None, budget=before.budget if keeps_limits else None)
+        payoff = replace(self, budget=None).payoff(before)
+        if keeps_limits and saved.top and payoff and type(payoff) is type(before):
+            top = str(saved.top)
+        own = {"payoff": payoff, "top": top, "budget": self.budget, "base_rate": self.base_rate}
+        return asdict(limits) | own
 
 
 def _price(text: str) -> Any:

@@ -1,12 +1,12 @@
 """`tenfold monitor`."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter
 
 from tenfold.cli import options
-from tenfold.cli.money import Money
+from tenfold.cli.money import Repricing
 from tenfold.cli.options import option
 from tenfold.cli.prepare import Redirecting
 from tenfold.defaults import MAX_PSI, MAX_SHORTFALL
@@ -37,12 +37,6 @@ class Columns:
     weight: Annotated[str | None, option("COL", "How many rows each row stands for.")] = None
 
 
-@dataclass(frozen=True)
-class TableMoney(Money):
-    # Real money is that of the table's own rows, so there is nothing to scale.
-    population: Annotated[float | None, Parameter(parse=False)] = None
-
-
 def monitor(
     model: Annotated[str, Parameter(help="The model.tenfold that compare or segment wrote.")],
     source: Annotated[str, options.source("New rows, with their outcomes if those are known.")],
@@ -50,7 +44,7 @@ def monitor(
     *,
     alerting: Alerting = Alerting(),
     columns: Columns = Columns(),
-    money: TableMoney = TableMoney(),
+    money: Repricing = Repricing(),
     limits: options.Limits = options.Limits(),
     redirecting: Redirecting = Redirecting(),
     reading: options.Reading = options.Reading(),
@@ -68,12 +62,9 @@ def monitor(
         source,
         **asdict(alerting),
         **asdict(columns),
-        **asdict(limits),
         **redirecting.keywords(),
         **reading.keywords(),
-        payoff=replace(money, budget=None).payoff(loaded.rule.payoff),
-        budget=money.budget,
-        base_rate=money.base_rate,
+        **money.keywords(loaded.rule, limits),
         seed=running.seed,
         jobs=running.jobs,
     )

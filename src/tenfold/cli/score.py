@@ -1,24 +1,25 @@
 """`tenfold score`."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from tenfold.cli import options
 from tenfold.cli.clustering import Clustering
-from tenfold.cli.money import Money
+from tenfold.cli.money import Repricing
 from tenfold.cli.options import option
 from tenfold.cli.prepare import Redirecting
+from tenfold.errors import counted
 
 
 @Parameter(name="*", group=options.OUTPUT)
 @dataclass(frozen=True)
-class Listing:
-    out: Annotated[str, option("FILE", "A .csv, .tsv, .parquet or .xlsx file, or a database URL.")]
-    out_table: Annotated[str | None, option("NAME", "The new table in that database.")] = None
-    replace: Annotated[bool, option(None, "Replace earlier scores in that table.")] = False
+class Listing(options.Saving):
+    out: Annotated[
+        str, option("FILE", "A .csv, .tsv, .parquet or .xlsx file, or a database URL.")
+    ] = field()
     ranked: Annotated[bool, option(None, "Put the best rows first, and number them.")] = False
     reasons: Annotated[int, option("N", "Add each row's N main reasons.")] = 0
 
@@ -45,7 +46,7 @@ def score(
     /,
     *,
     listing: Listing,
-    money: Money = Money(),
+    money: Repricing = Repricing(),
     limits: options.Limits = options.Limits(),
     contacting: Contacting = Contacting(),
     redirecting: Redirecting = Redirecting(),
@@ -57,12 +58,11 @@ def score(
     from tenfold.cli.progress import progress_bar
     from tenfold.models.file import load
     from tenfold.models.scoring import apply_model
-    from tenfold.tables import Output, without_password
+    from tenfold.tables import without_password
 
-    files = [(model, None), (money.cost_matrix, None)]
-    Output.checked(listing.out, listing.out_table, replace=True, inputs=files)
+    listing.checked([(model, None), (money.cost_matrix, None)])
     loaded = load(model)
-    groups = (listing, limits, contacting, clustering)
+    groups = (listing, contacting, clustering)
     with progress_bar("Scoring") as progress:
         scored = apply_model(
             loaded,
@@ -70,26 +70,23 @@ def score(
             **{name: value for group in groups for name, value in asdict(group).items()},
             **redirecting.keywords(),
             **reading.keywords(),
-            payoff=replace(money, budget=None).payoff(loaded.rule.payoff),
-            budget=money.budget,
-            base_rate=money.base_rate,
+            **money.keywords(loaded.rule, limits),
             seed=running.seed,
             jobs=running.jobs,
             progress=progress,
         )
     print_notices(scored.notices)
-    rows, out = scored.totals["rows"], without_password(listing.out)
     if running.json:
         notices = [asdict(notice) for notice in scored.notices]
         named = {"model": loaded.name, "positive": loaded.target.positive}
+        out = without_password(listing.out)
         print_json({**named, **scored.totals, "out": out, "notices": notices})
     else:
-        place = f'"{listing.out_table}" in {out}' if listing.out_table else out
-        counted, count = f"{rows:,} row{'s' * (rows != 1)}", len(loaded.target.classes)
-        done = f"Scored {counted} with {loaded.name}"
+        rows, count = counted(int(scored.totals["rows"]), "row"), len(loaded.target.classes)
+        done = f"Scored {rows} with {loaded.name}"
         if loaded.target.task == "segments":
-            done = f"Sorted {counted} into the model's {count} segments"
-        opening = f"{done} and wrote {place}."
+            done = f"Sorted {rows} into the model's {count} segments"
+        opening = f"{done} and wrote {listing.place}."
         print_paragraphs([" ".join([opening, *_totals(scored.totals, loaded.target.positive)])])
 
 

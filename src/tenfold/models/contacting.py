@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray
-from tenfold.decisions import Campaign, CostMatrix, Payoff, Rule, Top
+from tenfold.decisions import Campaign, CostMatrix, ErrorCosts, Payoff, Rule, Top
 from tenfold.decisions.lots import Choice, Lot, best
 from tenfold.decisions.ordering import Places, places_of
 from tenfold.decisions.payoff import check_base_rate
@@ -22,10 +22,15 @@ from tenfold.tables.shelf import Shelf
 def rule_for(model: Model, payoff: Payoff | None, **limits: Any) -> Rule:
     """The model's rule under new prices, and under options that only two classes can take."""
     task = model.target.task
+    if payoff is not None and not isinstance(payoff, Campaign | ErrorCosts | CostMatrix):
+        raise TenfoldError("Make payoff= with Payoff.campaign, Payoff.errors or Payoff.matrix.")
     if task == "binary":
+        if math.isnan(limits["cutoff"] or 0):
+            raise TenfoldError("--cutoff is nan. Give a number, such as 0.2.")
+        model.spender_for(payoff)
         check_base_rate(limits["base_rate"])
         top = Top.of(limits["top"])
-        return overridden(model.rule, payoff, top, limits["budget"], limits["cutoff"])
+        return _overridden(model.rule, payoff, top, limits["budget"], limits["cutoff"])
     payoff = payoff or model.rule.payoff
     unusable = [f"--{name.replace('_', '-')}" for name, each in limits.items() if each is not None]
     if payoff is not None and not (isinstance(payoff, CostMatrix) and task == "multiclass"):
@@ -43,7 +48,7 @@ def rule_for(model: Model, payoff: Payoff | None, **limits: Any) -> Rule:
     return Rule(payoff)
 
 
-def overridden(
+def _overridden(
     saved: Rule, payoff: Payoff | None, top: Top | None, budget: float | None, cutoff: float | None
 ) -> Rule:
     """The saved rule under new prices, limits or cutoff.

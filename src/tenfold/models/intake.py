@@ -60,11 +60,8 @@ class Intake:
         def encode(batch: Table) -> tuple[FloatArray, Findings, Result]:
             table, counts = self._prepared(batch)
             encoded = self._model.schema.encode(table)
-            return (
-                encoded.rows,
-                Findings(encoded.oddities, self._lost(encoded.rows), counts),
-                also(table),
-            )
+            findings = Findings(encoded.oddities, self._lost(encoded.slots), counts)
+            return encoded.rows, findings, also(table)
 
         return self._read.map(encode, threads)
 
@@ -98,8 +95,8 @@ class Intake:
         run = Run(self._run.target)
         return self._by_batch.for_scoring(table, run, self._model.features)[0], tuple(run.counts)
 
-    def _lost(self, rows: FloatArray) -> IntArray:
+    def _lost(self, slots: FloatArray) -> IntArray:
         schema = self._model.schema
-        lost = np.isnan(rows) | (rows == np.where(schema.levels > 0, BLANK_CODE, np.nan))
-        counts: IntArray = np.count_nonzero(lost, axis=0)
+        blanks = np.where(schema.levels > 0, BLANK_CODE, np.nan)[:, None]
+        counts: IntArray = np.count_nonzero(np.isnan(slots) | (slots == blanks), axis=1)
         return counts[list(schema.first_slots.values())]

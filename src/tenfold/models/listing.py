@@ -14,6 +14,7 @@ import polars as pl
 from tenfold.decisions.ordering import Places, dividers, places_of
 from tenfold.models.answering import Answered
 from tenfold.models.contacting import Contacts
+from tenfold.models.model import free_name
 from tenfold.notices import Notice
 from tenfold.tables import Batches, Table
 from tenfold.tables.columns import Style
@@ -67,7 +68,7 @@ class Listing:
         return map(operator.or_, self.contacts.columns(), self.answered.columns)
 
     def _free(self, name: str) -> str:
-        return self._free(f"tenfold_{name}") if self.shown.top.has(name) else name
+        return free_name(name, self.shown.top.has)
 
     def _numbered(self, frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         above = 0

@@ -1,5 +1,6 @@
 """A fitted model with everything that scoring needs."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
@@ -9,16 +10,24 @@ import polars as pl
 
 from tenfold.arrays import FloatArray
 from tenfold.decisions import Campaign, Payoff, Rule
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, suggestion
 from tenfold.models.combined import Scaling, odds_shift, shifted_odds
 from tenfold.models.forms import Form, settled
 from tenfold.models.preparation import Preparation
 from tenfold.models.reference import Reference
 from tenfold.models.schema import Schema
 from tenfold.tables import Source, Target
+from tenfold.tables.keys import name_key
 
 if TYPE_CHECKING:
     from tenfold.models.scoring import ScoreOptions
+
+PREFIX = "tenfold_"
+
+
+def free_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """What a column that the model adds is called in a table that may have one of that name."""
+    return free_name(PREFIX + name, is_taken) if is_taken(name) else name
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,16 @@ class Model:
     def features(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.schema.columns)
 
+    def feature_keys(self, names: Iterable[str], option: str) -> set[str]:
+        """The name keys of columns that an option lists, all of which the model must read."""
+        known = set(map(name_key, self.features))
+        names = [names] if isinstance(names, str) else list(names)
+        for name in names:
+            if name_key(name) not in known:
+                hint = suggestion(name, self.features)
+                raise TenfoldError(f'The model reads no column "{name}" ({option}). {hint}')
+        return set(map(name_key, names))
+
     def predict(self, rows: FloatArray) -> FloatArray:
         """The answers for rows that the schema has encoded."""
         return settled(self.form.predict(rows))
@@ -69,9 +88,9 @@ class Model:
     def shift_for(self, payoff: Payoff | None, base_rate: float | None) -> Scaling | None:
         """What takes the probabilities to another share of positives, if one is asked for."""
         rate = base_rate or (payoff.base_rate if isinstance(payoff, Campaign) else None)
-        if rate is None or self.base_rate in (None, rate):
+        if rate is None or self.base_rate is None or self.base_rate == rate:
             return None
-        return shifted_odds(odds_shift(self.base_rate or rate, rate))
+        return shifted_odds(odds_shift(self.base_rate, rate))
 
     def spender_for(self, payoff: Payoff | None) -> Form | None:
         """What predicts each row's spending, where the payoff goes by it."""

@@ -11,7 +11,7 @@ from tenfold.arrays import FloatArray
 from tenfold.errors import TenfoldError, quoted
 from tenfold.models.forms import Form
 from tenfold.models.schema import Schema
-from tenfold.models.transforms.joining import Attach, Link
+from tenfold.models.transforms.joining import Attach, SourceTable
 from tenfold.models.transforms.rolling import Gather
 from tenfold.models.transforms.run import Run, Transform
 from tenfold.tables import Source, Table, open_table, without_password
@@ -35,12 +35,12 @@ class Preparation:
         return all(each.is_row_wise for each in self.transforms)
 
     @property
-    def links(self) -> tuple[Link, ...]:
-        return tuple(each.link for each in self.transforms if isinstance(each, Attach))
+    def links(self) -> tuple[SourceTable, ...]:
+        return tuple(each.source for each in self.transforms if isinstance(each, Attach))
 
     def start(self, sources: Mapping[str, Source] | None, as_of: date | str | None) -> Run:
         """A run, after a check that there is a use for these options."""
-        has_dates = any(isinstance(each, Gather) and each.time for each in self.transforms)
+        has_dates = any(isinstance(each, Gather) and each.date for each in self.transforms)
         return new_run(self.target, [link.name for link in self.links], has_dates, sources, as_of)
 
     def apply(self, table: Table, run: Run) -> Composed:

@@ -10,14 +10,14 @@ from tenfold.metrics.estimate import Estimate
 from tenfold.models.additive import Bins
 from tenfold.models.forms import Form, settled
 from tenfold.models.preparation import Preparation
+from tenfold.models.reasons.spelling import DAY
 from tenfold.models.schema import Column, Schema
 from tenfold.tables import Target
 
 _DECILES = np.arange(1, 10) / 10
 _MOST_SORTED, _MOST_SCORED = 50_000, 5_000
-_DAY = 86_400
 # No model is in use for so long. Later dates are placeholders, such as 9999-12-31.
-_LIFETIME = 30 * 365 * _DAY
+_LIFETIME = 30 * 365 * DAY
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Spread:
 class Outlook:
     """What the comparison found on held-out rows."""
 
-    names: tuple[str, ...]
+    metrics: tuple[str, ...]
     figures: FloatArray
-    """For each of `names`, the value and the ends of its 95% interval."""
+    """For each of `metrics`, the value and the ends of its 95% interval."""
     gains: FloatArray | None
     """For two classes, rows of a depth, the gain there, and the ends of its interval."""
     population: float
@@ -47,9 +47,9 @@ class Outlook:
     """The part of them that is selected."""
 
     def figure(self, name: str) -> Estimate:
-        if name not in self.names:
+        if name not in self.metrics:
             return Estimate(np.nan)
-        return Estimate(*self.figures[self.names.index(name)].tolist())
+        return Estimate(*self.figures[self.metrics.index(name)].tolist())
 
 
 @dataclass(frozen=True)
@@ -126,5 +126,5 @@ def _bins(column: Column, schema: Schema, rows: FloatArray, sample: FloatArray) 
         return Bins(slot, np.zeros(0), int(schema.levels[slot]))
     if column.kind != "date" or np.isnan(last := np.fmax.reduce(rows[:, slot])):
         return Bins(slot, decile_edges(sample[:, slot]), 0)
-    days = np.append(decile_edges(sample[:, slot] // _DAY), last // _DAY + 1)
-    return Bins(slot, np.append(np.ceil(days) * _DAY, days[-1] * _DAY + _LIFETIME), 0)
+    days = np.append(decile_edges(sample[:, slot] // DAY), last // DAY + 1)
+    return Bins(slot, np.append(np.ceil(days) * DAY, days[-1] * DAY + _LIFETIME), 0)

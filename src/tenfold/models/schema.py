@@ -1,6 +1,6 @@
 """The columns that a model reads, and their encoding as one matrix of numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
@@ -138,8 +138,13 @@ def oddity_notices(columns: Iterable[Oddities]) -> tuple[Notice, ...]:
 class Encoded:
     """A table's rows as a model reads them, and what was odd about them."""
 
-    rows: FloatArray
+    slots: FloatArray
+    """Slots by rows."""
     oddities: tuple[Oddities, ...]
+
+    @property
+    def rows(self) -> FloatArray:
+        return np.ascontiguousarray(self.slots.T)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -177,14 +182,15 @@ class Schema:
                 f"Add what is missing, or {command} again with --ignore."
             )
 
-    def encode(self, table: Table) -> Encoded:
+    def encode(self, table: Table, each: Callable[..., Iterable[Oddities]] = map) -> Encoded:
+        """With a pool's map as `each`, the columns are read side by side."""
         self.require(table)
-        slots, firsts = np.empty((len(self.slots), table.height)), self.first_slots
-        oddities = tuple(
-            column.fill(slots[firsts[column.name] :][: len(column.parts)], table)
-            for column in self.columns
-        )
-        return Encoded(np.ascontiguousarray(slots.T), oddities)
+        slots = np.empty((len(self.slots), table.height))
+
+        def fill(column: Column) -> Oddities:
+            return column.fill(slots[self.first_slots[column.name] :][: len(column.parts)], table)
+
+        return Encoded(slots, tuple(each(fill, self.columns)))
 
     @cached_property
     def first_slots(self) -> dict[str, int]:

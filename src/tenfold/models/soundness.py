@@ -72,7 +72,7 @@ def _is_consistent(part: object) -> bool:
         case Outlook():
             is_curve = part.gains is None or _is_gain_curve(part.gains)
             is_sized = 0 < part.population < math.inf and 0 <= (part.share or 0) <= 1
-            return is_curve and is_sized and part.figures.shape == (len(part.names), 3)
+            return is_curve and is_sized and part.figures.shape == (len(part.metrics), 3)
         case columns.Derive():
             return len(part.names) == len(part.formulas)
         case columns.Arrange():
@@ -84,17 +84,17 @@ def _is_consistent(part: object) -> bool:
             return all(_tried(fault).dtype == pl.Boolean for fault in part.faults)
         case rows.Tally():
             return bool(part.columns)
-        case joining.Link():
+        case joining.SourceTable():
             hints = get_type_hints(ReadOptions)
             is_read = all(conforms(each, hints[name]) for name, each in part.reading.items())
             return is_read and "where" not in part.reading
         case joining.Attach():
-            return len(part.keys) == len(part.their_keys) > 0
+            return len(part.on) == len(part.source_on) > 0
         case rolling.Gather():
             day = date.fromisoformat(part.as_of) if part.as_of else date.max
-            is_dated = part.time is None or part.time.kind == "date"
+            is_dated = part.date is None or part.date.kind == "date"
             is_short = 0 <= (part.history_days or 0) < _MOST_DAYS
-            return bool(part.ids) and is_dated and is_short and day > date.min
+            return bool(part.id) and is_dated and is_short and day > date.min
         case rolling.Measure() if part.summary in ("distinct", "first", "last"):
             return bool(part.inputs)
         case rolling.Measure():

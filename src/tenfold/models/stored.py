@@ -35,8 +35,8 @@ _PARTS = (Model, Target, Schema, Column, Band, Bins, Curve, Scaling, Design)
 _REMEMBERED = (Reference, Spread, Outlook)
 _DECIDING = (Rule, Top, Campaign, ErrorCosts, CostMatrix)
 _PREPARING = (
-    *(Preparation, columns.Arrange, columns.Derive, columns.Shift),
-    *(joining.Append, joining.Attach, joining.Link),
+    *(Preparation, columns.Arrange, columns.Derive, columns.Label, columns.Shift),
+    *(joining.Attach, joining.SourceTable),
     *(rolling.Gather, rolling.Items, rolling.Measure, rolling.Outcome),
     *(rows.Complete, rows.Distinct, rows.Filter, rows.Tally),
 )
@@ -74,7 +74,7 @@ def flatten(value: Any, arrays: bytearray) -> Any:
     if isinstance(value, tuple):
         return [flatten(each, arrays) for each in value]
     if isinstance(value, dict):
-        return {"texts": value}
+        return {"mapping": value}
     if isinstance(value, float) and not math.isfinite(value):
         return {"number": str(value)}
     return value.item() if isinstance(value, np.generic) else value
@@ -98,7 +98,7 @@ class Builder:
             return self._array(value["array"], value["shape"], value["offset"])
         if "type" in value:
             return self._object(value["type"], value["fields"])
-        return float(value["number"]) if "number" in value else dict(value["texts"])
+        return float(value["number"]) if "number" in value else dict(value["mapping"])
 
     def _array(self, dtype: str, shape: list[int], offset: int) -> Any:
         # Even an empty array must not claim a side that other arrays would be sized by.

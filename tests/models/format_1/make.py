@@ -11,6 +11,7 @@ import re
 import tempfile
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -20,12 +21,14 @@ from tenfold import Payoff
 from tenfold.models.combined import Blend, Calibrated, Curve
 from tenfold.models.file import load_data, save_data
 from tenfold.models.stored import TYPES, saved_fields
-from tenfold.models.transforms.joining import Link
+from tenfold.models.transforms.formulas import CalendarPart, Operation
+from tenfold.models.transforms.joining import SourceTable
 from tenfold.preparation import FittedRecipe, Recipe
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[2] / "examples"
 SOURCES = {"regions": HERE / "regions.csv"}
+SEEN_FORMAT = "%d.%m.%y %H:%M"
 FEW_TREES = "boosting:trees=8"
 
 JOIN = {"do": "join", "source": str(SOURCES["regions"]), "on": "region"}
@@ -35,7 +38,7 @@ IN_FOLDS = [
     {"do": "discretize", "columns": ["age"], "edges": [30, 60]},
 ]
 EVERY_COLUMN_STEP = [
-    {"do": "stack", "sources": [str(HERE / "customers.csv")], "label": "origin"},
+    {"do": "stack", "sources": [str(HERE / "customers.csv")], "source_column": "origin"},
     {"do": "drop_duplicates", "columns": ["customer_id"]},
     {"do": "keep_rows", "column": "age", "min": 21},
     JOIN,
@@ -50,6 +53,25 @@ EVERY_COLUMN_STEP = [
     {"do": "scale", "columns": ["income"], "method": "z_score"},
     {"do": "one_hot", "columns": ["channel"]},
 ]
+OTHER_CHOICES = [
+    *(
+        {**JOIN, "how": how, "prefer": prefer, "relation": "many_to_many"}
+        for how, prefer in [("inner", "right"), ("full", "both")]
+    ),
+    *(
+        {**JOIN, "on": "customer_id", "source_on": "region", "relation": relation}
+        for relation in ("one_to_one", "one_to_many")
+    ),
+    {"do": "drop_duplicates", "columns": ["age"], "keep": "last"},
+    {"do": "date_parts", "columns": ["signed_up"], "parts": list(get_args(CalendarPart))},
+    *({"do": "calculate", "into": each, each: ["age", "orders"]} for each in get_args(Operation)),
+    {"do": "lag", "columns": ["orders"], "time": "signed_up"},
+    {"do": "recode", "columns": ["channel"], "values": {"web": "online"}},
+    {"do": "outliers", "columns": ["orders"], "action": "blank", "max": 4},
+    {"do": "smooth", "columns": ["days_since_order"], "method": "regression", "using": ["age"]},
+    {"do": "pca", "columns": ["age", "income"], "components": 1},
+]
+KEPT_COLUMNS = [{"do": "keep_columns", "columns": ["region", "age"]}]
 ROLL_UP = {
     "do": "roll_up",
     "id": "customer_id",
@@ -63,6 +85,33 @@ ROLL_UP = {
     "outcome": "again",
     "outcome_days": 60,
 }
+SUMMARIES = {each: ["price"] for each in ("sum", "mean", "min", "max", "distinct", "first")}
+OTHER_ROLL_UPS = {
+    "orders_counts": {**ROLL_UP, **SUMMARIES, "item_value": "count", "history_days": 200},
+    "orders_sums": {**ROLL_UP, "item_value": "sum"},
+}
+# Alone, these cells could be read in several ways. The styles that were saved settle it.
+SPELLINGS = """price;joined;seen;member;due;town
+1,250;01/02/2021;03.04.21 09:30;true;2022-03-01; MÜNCHEN
+2,500;02/01/2021;04.03.21 18:00;0;2021-06-30;st.  gallen
+9,125;11/12/2021;12.11.21 00:15;N;2023-01-15;Gießen
+"""
+
+
+def spelled_abroad(table, folder):
+    """A file with decimal commas, the day first, and a spreadsheet's day numbers."""
+    day = pl.col("signed_up").str.to_date()
+    towns = {"north": "München", "east": "St. Gallen", "south": "GIESSEN"}
+    table.select(
+        "bought",
+        price=pl.col("age") / 8,
+        joined=day.dt.strftime("%d/%m/%Y"),
+        seen=(day.cast(pl.Datetime) + pl.duration(hours="age")).dt.strftime(SEEN_FORMAT),
+        member="newsletter",
+        due=44_000 + pl.col("days_since_order"),
+        town=pl.col("region").replace(towns),
+    ).write_csv(path := Path(folder, "abroad.csv"), separator=";", decimal_comma=True)
+    return path
 
 
 def with_money(table):
@@ -87,8 +136,8 @@ def fitted_samples(folder):
     customers = everyone.head(800)
 
     def model(learners, target="bought", table=customers, **options):
-        known = "spent" not in table.columns or getattr(options.get("payoff"), "spend", None)
-        table = table if known else table.drop("spent")
+        if isinstance(table, pl.DataFrame) and not getattr(options.get("payoff"), "spend", None):
+            table = table.drop("spent", strict=False)
         result = tenfold.compare(table, target=target, learners=learners, folds=3, **options)
         # The learner that is asked for is kept, whether or not it wins on so few rows.
         forms = result.trained.forms
@@ -103,6 +152,7 @@ def fitted_samples(folder):
     matrix = Payoff.matrix(costs | {"catalogue": {"shop": 1, "web": 1}})
     blended = model(["logistic"], top="25%")
     orders = pl.read_csv(EXAMPLES / "orders.csv", infer_schema=False)
+    abroad = spelled_abroad(customers, folder)
     histogram = [{"do": "histogram", "columns": ["age"], "bins": 4}]
     return {
         "logistic_campaign": model(["logistic"], payoff=campaign),
@@ -117,6 +167,13 @@ def fitted_samples(folder):
         "segments": tenfold.segment(customers.drop("spent"), segments=3, method="mixture").model,
         "recipe_in_folds": model(["logistic"], recipe=recipe(IN_FOLDS, folder)),
         "orders_model": model(["logistic"], "again", orders, recipe=recipe([ROLL_UP], folder)),
+        "spellings": model(["logistic"], table=abroad, date_format=SEEN_FORMAT),
+        "other_choices": recipe(OTHER_CHOICES, folder).fit(customers).preparation,
+        "kept_columns": recipe(KEPT_COLUMNS, folder).fit(customers).preparation,
+        **{
+            name: recipe([step], folder).fit(orders).preparation
+            for name, step in OTHER_ROLL_UPS.items()
+        },
         "column_steps": recipe(EVERY_COLUMN_STEP, folder).fit(customers).preparation,
         "histogram": recipe(histogram, folder).fit(customers).preparation,
         "orders_recipe": recipe([ROLL_UP], folder).fit(orders).preparation,
@@ -134,7 +191,7 @@ def blend_of(first, *others):
 
 def without_folders(value):
     """A joined file by its name alone, so that no sample holds a path of this machine."""
-    if isinstance(value, Link):
+    if isinstance(value, SourceTable):
         return replace(value, path=value.path and Path(value.path).name)
     if isinstance(value, tuple):
         return tuple(map(without_folders, value))
@@ -145,14 +202,18 @@ def without_folders(value):
     return value
 
 
-def applied(path):
-    """What a sample makes of the kept table."""
+def inputs(path):
+    """The kept table that a sample is applied to, and the tables that it joins."""
+    own = HERE / f"{path.stem.partition('_')[0]}.csv"
     fitted = load_data(path)
-    table = HERE / ("orders.csv" if path.stem.startswith("orders") else "customers.csv")
-    is_model = isinstance(fitted, tenfold.Model)
-    preparation = fitted.preparation if is_model else fitted
+    preparation = fitted.preparation if isinstance(fitted, tenfold.Model) else fitted
     sources = SOURCES if preparation and preparation.links else None
-    if not is_model:
+    return own if own.exists() else HERE / "customers.csv", sources
+
+
+def applied(path):
+    fitted, (table, sources) = load_data(path), inputs(path)
+    if not isinstance(fitted, tenfold.Model):
         return FittedRecipe(fitted).apply(table, sources=sources)
     scored = fitted.score(table, sources=sources)
     added = r"probability|selected|expected_profit|prediction|low$|high$|segment"
@@ -181,6 +242,8 @@ def main():
     for name, table in kept_tables().items():
         if not (HERE / name).exists():
             table.write_csv(HERE / name)
+    if not (path := HERE / "spellings.csv").exists():
+        path.write_text(SPELLINGS, encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
         for name, fitted in fitted_samples(folder).items():
             if not (path := HERE / f"{name}.tenfold").exists():

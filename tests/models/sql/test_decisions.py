@@ -86,9 +86,25 @@ def test_a_bad_price_stops_the_query(engine, fitted, priced, cost, fault):
         engine.scores(fitted("binary", "tree"), frame, **OPTIONS["row prices"])
 
 
-def test_a_knapsack_is_refused(fitted):
-    payoff = Payoff.campaign(revenue=10, contact_cost="cost", budget=50)
-    with pytest.raises(TenfoldError, match=r"knapsack .* Give --top"):
+@pytest.mark.parametrize(("budget", "cutoff"), [(0, None), (6.8, None), (50, 0.5), (9000, None)])
+def test_a_budget_is_filled_by_profit_per_cost(engine, fitted, priced, budget, cutoff):
+    model, cents = fitted("binary", "tree"), np.random.default_rng(1).choice([0, 68, 204], 150)
+    frame = priced.with_columns(cost=cents / 100)
+    payoff = Payoff.campaign(revenue=10, contact_cost="cost", budget=budget)
+    exact = model.score(frame, payoff=payoff, cutoff=cutoff)
+    profits = exact["expected_profit"].to_numpy()
+    paying = np.flatnonzero(profits >= (cutoff or 0))
+    costs = frame["cost"].to_numpy()
+    order = sorted(paying, key=lambda at: (-profits[at] / (costs[at] or 1e-99), -profits[at]))
+    taken = np.array(order)[cents[order].cumsum() <= round(100 * budget)]
+    selected = engine.scores(model, frame, payoff=payoff, cutoff=cutoff)["selected"]
+    assert set(np.flatnonzero(selected)) == set(taken)
+    assert -1e-9 <= profits[exact["selected"]].sum() - profits[taken].sum() < profits.max()
+
+
+def test_such_a_budget_is_refused_beside_a_top_n(fitted):
+    payoff = Payoff.campaign(revenue=10, contact_cost="cost", budget=50, top=9)
+    with pytest.raises(TenfoldError, match="only one of --top and --budget"):
         tenfold.export(fitted("binary", "tree"), sql="duckdb", table="people", payoff=payoff)
 
 

@@ -20,5 +20,8 @@ def test_spark_agrees_with_score(spark, awkward, retyped, blend, fitted, prospec
     found = spark.run(f"SELECT customer_id FROM ({query}) WHERE selected")["customer_id"]
     assert found == tree.score(prospects, top="7%").filter("selected")["customer_id"].to_list()
 
+    payoff = tenfold.Payoff.campaign(revenue=9, contact_cost="cost", budget=6.8)
+    spark.agrees(tree, prospects.with_columns(cost=0.68), payoff=payoff)
+
     with pytest.raises(spark.error, match='"region" is blank or unknown'):
         spark.scores(tree, prospects.with_columns(region=1))

@@ -11,10 +11,9 @@ import numpy as np
 from tenfold.arrays import BoolArray, FloatArray
 from tenfold.decisions import read_amounts
 from tenfold.errors import TenfoldError
-from tenfold.models.model import Model
+from tenfold.models.model import PREFIX, Model
 from tenfold.models.preparation import Preparation, refuse_absent
 from tenfold.models.reference import Reference
-from tenfold.models.schema import Schema
 from tenfold.models.transforms.rolling import Gather
 from tenfold.models.transforms.run import LEARNED, Run
 from tenfold.notices import Notice
@@ -46,7 +45,11 @@ class Batch:
             table, weights = table.take(weights > 0), weights[weights > 0]
         if not table.height:
             raise TenfoldError(f"{table.name} has no rows to monitor. Check how it was exported.")
-        rows, notices = _encoded(model.schema, table, pool)
+        encoded = model.schema.encode(table, pool.map)
+        # These notices go into a report, which quotes no cell.
+        notices = (each for each in encoded.notices if each.code != "unseen_categories")
+        # No copy is made: drift reads a column at a time.
+        rows = encoded.slots.T
         blocks = (rows[start : start + _BLOCK_ROWS] for start in range(0, len(rows), _BLOCK_ROWS))
         answers = np.concatenate(list(pool.map(model.predict, blocks)))
         actual = _outcomes(model, table, target)
@@ -66,10 +69,10 @@ class Batch:
 
     def flag(self, name: str, model: Model) -> BoolArray | None:
         """A yes-or-no column that `score` has added."""
-        renamed = f"tenfold_{name}"
+        renamed = PREFIX + name
         # Each scoring of a scored table adds a prefix, and the last is the list that was used.
-        while self.table.has(f"tenfold_{renamed}"):
-            renamed = f"tenfold_{renamed}"
+        while self.table.has(PREFIX + renamed):
+            renamed = PREFIX + renamed
         is_taken = name in (each.casefold() for each in (*model.features, model.target.name))
         column = renamed if is_taken or self.table.has(renamed) else name
         if not self.table.has(column):
@@ -122,22 +125,6 @@ def _with_dropped_columns(made: Composed, raw: Composed, absent: set[str]) -> Co
     places[raw.source_rows] = np.arange(raw.height)
     gone = (name for name in raw.columns if not made.has(name) and name not in absent)
     return made.with_columns({n: raw.origins[n].at(places[made.source_rows]) for n in gone})
-
-
-def _encoded(schema: Schema, table: Table, pool: Executor) -> tuple[FloatArray, list[Notice]]:
-    """A column at a time, side by side. No cell is quoted, as these notices go into a report."""
-    if not all(table.has(column.name) for column in schema.columns):
-        schema.encode(table)
-    slots = np.empty((len(schema.slots), table.height))
-
-    def encode(at: int) -> tuple[Notice, ...]:
-        column = schema.columns[at]
-        encoded, first = Schema((column,)).encode(table), schema.first_slots[column.name]
-        slots[first : first + len(column.parts)] = encoded.rows.T
-        return encoded.notices
-
-    notices = [each for own in pool.map(encode, range(len(schema.columns))) for each in own]
-    return slots.T, [each for each in notices if each.code != "unseen_categories"]
 
 
 def _outcomes(model: Model, table: Table, name: str | None) -> FloatArray | None:

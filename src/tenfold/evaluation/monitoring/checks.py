@@ -1,7 +1,7 @@
 """A real figure beside its forecast, and whether the gap calls for an alert."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tenfold.metrics import Estimate
@@ -31,7 +31,7 @@ class Check:
             return self
         error = math.hypot(max(own, least_error), 0 if math.isnan(theirs) else theirs)
         is_off = gap > max(tolerated, _ERRORS_APART * error, 1e-9)
-        return Check(self.name, self.label, real, forecast, "alert" if is_off else "ok")
+        return replace(self, status="alert" if is_off else "ok")
 
 
 def _error(estimate: Estimate, side: int) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from tenfold.arrays import BoolArray, FloatArray
 from tenfold.decisions import Campaign, Prices, Rule
 from tenfold.evaluation.monitoring.batch import Batch
+from tenfold.evaluation.monitoring.checks import rescaled
 from tenfold.evaluation.monitoring.outcomes import mean_of
 from tenfold.metrics import Estimate
 from tenfold.models.model import Model
@@ -123,8 +124,8 @@ class Contacts:
         if not all(rows.any() for rows, _ in groups):
             return None
         rates = [mean_of(self.actual[rows], weights, is_share=True) for rows, weights in groups]
-        gap, people = difference(*rates), self.people_contacted
-        extra = Estimate(gap.value * people, gap.low * people, gap.high * people)
+        gap = difference(*rates)
+        extra = rescaled(gap, self.people_contacted)
         contacted, held_back = (int(rows.sum()) for rows, _ in groups)
         return Effect(contacted, held_back, rates[0], rates[1], gap, extra)
 

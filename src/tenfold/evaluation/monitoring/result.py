@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.evaluation.as_data import plain
 from tenfold.evaluation.monitoring import wording
 from tenfold.evaluation.monitoring.checks import Check
@@ -80,7 +80,7 @@ class Monitoring:
             return f"All is well: no drift calls for an alert{agree}."
         drifted = sum(each.status == "alert" for each in self.columns)
         subjects = [
-            *[f"{drifted:,} column{'s' * (drifted > 1)}"] * bool(drifted),
+            *[counted(drifted, "column")] * bool(drifted),
             *["the score"] * (self.score.status == "alert"),
         ]
         verb = "have" if drifted > 1 or len(subjects) > 1 else "has"

@@ -12,16 +12,15 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tenfold.cluster import thread_count
-from tenfold.decisions import Floors, Payoff, Rule, Top
+from tenfold.decisions import Payoff
 from tenfold.defaults import MAX_PSI, MAX_SHORTFALL, SEED
-from tenfold.errors import TenfoldError, check_seed, suggestion
+from tenfold.errors import TenfoldError, check_seed
 from tenfold.evaluation.calls import spelled_call
 from tenfold.evaluation.monitoring.batch import Batch, prepared
 from tenfold.evaluation.monitoring.drift import Alarm, Drift, column_drift, score_drift
 from tenfold.evaluation.monitoring.performance import Performance, Reckoning
 from tenfold.evaluation.monitoring.result import Monitoring
-from tenfold.evaluation.terms import Terms
-from tenfold.models.contacting import overridden
+from tenfold.models.contacting import rule_for
 from tenfold.models.file import load
 from tenfold.models.model import Model
 from tenfold.notices import Notice
@@ -67,8 +66,8 @@ def monitor(
     model = model if isinstance(model, Model) else load(model)
     if (reference := model.reference) is None:
         raise TenfoldError("This model holds nothing of its training rows. Make it with `compare`.")
-    rule = _rule(model, Terms.of(payoff, top, cutoff, Floors(), base_rate), Top.of(top), budget)
-    ignored = _ignored(model, ignore)
+    rule = rule_for(model, payoff, top=top, budget=budget, cutoff=cutoff, base_rate=base_rate)
+    ignored = model.feature_keys(ignore, "--ignore")
     alarm, performance = Alarm(max_psi, len(model.features) + 1), Performance()
     with threadpool_limits(1), ThreadPoolExecutor(thread_count(jobs)) as pool:
         # A first prediction loads the compiled loops, which can be done while the table is read.
@@ -118,24 +117,6 @@ def _check_thresholds(max_psi: float, max_shortfall: float) -> None:
         raise TenfoldError(
             f"--max-shortfall is {max_shortfall:g}. Give a share, such as 0.2 for 20%."
         )
-
-
-def _rule(model: Model, terms: Terms, top: Top | None, budget: float | None) -> Rule:
-    terms.check(model.target)
-    rule = overridden(model.rule, terms.payoff, top, budget, terms.cutoff)
-    if model.spend is None and (campaign := terms.campaign) and campaign.spend is not None:
-        raise TenfoldError("This model has not learned --spend. Give --revenue, or compare again.")
-    return rule
-
-
-def _ignored(model: Model, names: Iterable[str]) -> set[str]:
-    features = {name_key(name) for name in model.features}
-    names = [names] if isinstance(names, str) else list(names)
-    for name in names:
-        if name_key(name) not in features:
-            hint = suggestion(name, model.features)
-            raise TenfoldError(f'The model reads no column "{name}" (--ignore). {hint}')
-    return set(map(name_key, names))
 
 
 def _holds_only_selected(model: Model, batch: Batch) -> bool:

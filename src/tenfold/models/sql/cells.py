@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from tenfold.models.reasons.spelling import DAY
 from tenfold.models.schema import Column
 from tenfold.models.sql.dialects.dialect import LARGEST, Field
 from tenfold.models.sql.writer import Writer, case, choose
@@ -9,7 +10,6 @@ from tenfold.models.transforms.formulas import CalendarPart
 from tenfold.tables.dates import order_of
 from tenfold.tables.keys import NO_MEASUREMENT, PADDING, TRUTHS
 
-SECONDS_A_DAY = 86_400
 SPACES = PADDING.replace("\0", "")
 
 _DIGIT = "[0-9]"
@@ -103,7 +103,7 @@ def _iso(sql: Writer, words: str, layout: str) -> str:
 def date_part(sql: Writer, seconds: str, part: CalendarPart) -> str:
     """Weeks and weekdays are ISO's. 1 January 1970 was a Thursday."""
     number = sql.number
-    days = sql.name(sql.floor(f"{seconds} / {number(SECONDS_A_DAY)}"))
+    days = sql.name(sql.floor(f"{seconds} / {number(DAY)}"))
     thursday = f"{sql.floor(f'({days} + 3) / {number(7)}')} * 7"
 
     def field(name: Field, of: str = days) -> str:
@@ -111,7 +111,7 @@ def date_part(sql: Writer, seconds: str, part: CalendarPart) -> str:
 
     match part:
         case "hour":
-            found = sql.floor(f"({seconds} - {days} * {SECONDS_A_DAY}) / {number(3600)}")
+            found = sql.floor(f"({seconds} - {days} * {DAY}) / {number(3600)}")
         case "weekday":
             found = f"{days} - {thursday} + 4"
         case "week":

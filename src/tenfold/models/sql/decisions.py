@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.decisions import Campaign, ErrorCosts, Price, Prices, Rule, Top, class_costs
-from tenfold.decisions.budget import rows_within
+from tenfold.decisions.budget import SLACK, UNITS, rows_within
 from tenfold.errors import TenfoldError
 from tenfold.models.model import Model
 from tenfold.models.predicting import class_labels
@@ -16,7 +16,14 @@ from tenfold.models.sql.forms import predicted
 from tenfold.models.sql.links import calibrated, settled
 from tenfold.models.sql.scope import Scope
 from tenfold.models.sql.writer import Writer, case, choose
+from tenfold.notices import Notice
 from tenfold.tables import open_table
+
+BY_RETURN = Notice(
+    "budget_by_return",
+    "The query fills the budget by profit per cost. `score` also exchanges rows to use up the rest "
+    "of the money, which earns less than one more contact's profit.",
+)
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,10 @@ def _selection(model: Model, rule: Rule, probability: str, scope: Scope) -> Outp
     merit = expected if prices.per_row else probability
     tests = [f"{merit} >= {sql.bound(rule.cutoff_for(prices))}"]
     rank = f"row_number() OVER (ORDER BY {merit} DESC{sql.dialect.tie_break})"
-    tests += [f"{rank} <= {most}" for most in _limits(sql, rule, prices)]
+    if spends_by_row(rule):
+        tests.append(_is_paid_for(sql, rule, tests[0], expected, cost))
+    else:
+        tests += [f"{rank} <= {most}" for most in _limits(sql, rule, prices)]
     columns = {"probability": probability, "selected": sql.dialect.truth(" AND ".join(tests))}
     if isinstance(rule.payoff, Campaign):
         columns["expected_profit"] = expected
@@ -114,15 +124,32 @@ def _amount(scope: Scope, price: Price, option: str) -> str:
     return sql.name(choose(f"{amount} >= 0", amount, failure))
 
 
+def spends_by_row(rule: Rule) -> bool:
+    """Whether a budget is spent on contacts whose cost is a column."""
+    payoff = rule.payoff
+    is_by_row = isinstance(payoff, Campaign) and isinstance(payoff.contact_cost, str)
+    return is_by_row and rule.budget is not None
+
+
+def _is_paid_for(sql: Writer, rule: Rule, pays: str, expected: str, cost: str) -> str:
+    """Rows are taken by profit per cost until the money runs out, as `affordable` begins."""
+    if rule.top is not None:
+        raise TenfoldError(
+            "A top N cannot be exported together with a budget whose --contact-cost is a column. "
+            "Give only one of --top and --budget, or use `score`."
+        )
+    number = sql.number
+    returns = sql.name(choose(f"{cost} > 0", f"{expected} / {cost}", sql.bound(np.inf)))
+    price = "-" + sql.floor(f"{number(SLACK)} - {cost} * {number(UNITS)}")
+    order = f"{returns} DESC, {expected} DESC{sql.dialect.tie_break}"
+    spent = f"sum({sql.name(choose(pays, price, number(0)))})"
+    money = sql.bound((rule.budget or 0) * UNITS + SLACK)
+    return f"{spent} OVER (ORDER BY {order} ROWS UNBOUNDED PRECEDING) <= {money}"
+
+
 def _limits(sql: Writer, rule: Rule, prices: Prices) -> list[str]:
     """The last rank that the top N admits, and the last that the budget pays for."""
     limits = [] if rule.top is None else [_top_rows(sql, rule.top)]
-    if rule.budget is not None and prices.cost.ndim:
-        raise TenfoldError(
-            "A budget with a contact cost that differs by row cannot be exported: finding the best "
-            "list is a knapsack search, which a SELECT cannot repeat. Give --top in its place, or "
-            "one --contact-cost for all rows, or use `score`."
-        )
     if rule.budget is not None and (most := rows_within(rule.budget, float(prices.cost))) < np.inf:
         limits.append(sql.number(most))
     return limits

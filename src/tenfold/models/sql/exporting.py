@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from os import PathLike
 
 from tenfold.decisions import Payoff
-from tenfold.errors import TenfoldError, suggestion
+from tenfold.errors import TenfoldError
 from tenfold.models.contacting import rule_for
 from tenfold.models.file import load
-from tenfold.models.model import Model
+from tenfold.models.model import Model, free_name
 from tenfold.models.schema import BLANK_CODE, ROWS_TO_JUDGE
 from tenfold.models.sql.decisions import decided, price_columns
 from tenfold.models.sql.dialects import dialect_named
@@ -48,16 +48,15 @@ def export(
     writer = Writer(dialect)
     scope = transformed(Scope(writer), model.preparation.transforms if model.preparation else ())
     outputs = decided(model, rule, base_rate, scope)
-    known = (*_listed(columns), *model.features, *price_columns(rule), model.id or "")
-    taken = set(map(name_key, known))
-    added = {dialect.identifier(_free(name, taken)): each for name, each in outputs.columns.items()}
+    columns = [columns] if isinstance(columns, str) else columns
+    taken = set(map(name_key, [*columns, *model.features, *price_columns(rule), model.id or ""]))
+    added = {
+        dialect.identifier(free_name(name, lambda each: name_key(each) in taken)): value
+        for name, value in outputs.columns.items()
+    }
     results = [f"{value} AS {name}" for name, value in added.items()]
     check = f"{_are_new(added, source)}\nAND {_check(model, scope, source, allow_unknown)}"
     return dialect.select(source, _stages(writer, results), results, check, outputs.ranks)
-
-
-def _listed(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def _are_new(names: Collection[str], source: str) -> str:
@@ -73,10 +72,6 @@ def _are_new(names: Collection[str], source: str) -> str:
     )
 
 
-def _free(name: str, taken: set[str]) -> str:
-    return _free(f"tenfold_{name}", taken) if name_key(name) in taken else name
-
-
 def _stages(writer: Writer, results: list[str]) -> list[Stage]:
     stages, most = writer.names.stages(results), writer.dialect.most_columns
     width = _CARRIED + max(stage.width for stage in stages)
@@ -90,7 +85,7 @@ def _stages(writer: Writer, results: list[str]) -> list[Stage]:
 
 def _check(model: Model, scope: Scope, source: str, allowed: Iterable[str]) -> str:
     """A condition that holds, or fails where `score` would refuse a mostly unusable column."""
-    sql, excused = scope.sql, _excused(model, allowed)
+    sql, excused = scope.sql, model.feature_keys(allowed, "--allow-unknown")
     slots, branches = scope.slots(model.schema), []
     for column in model.schema.columns:
         most = column.most_unusable
@@ -111,15 +106,3 @@ def _check(model: Model, scope: Scope, source: str, allowed: Iterable[str]) -> s
     passed = sql.number(1)
     verdict = case([(f"count(*) < {ROWS_TO_JUDGE}", passed), *branches], passed)
     return f"({sql.dialect.summary(source, _stages(sql, [verdict]), verdict)}) = 1"
-
-
-def _excused(model: Model, allowed: Iterable[str]) -> set[str]:
-    names = _listed(allowed)
-    known = set(map(name_key, model.features))
-    for name in names:
-        if name_key(name) not in known:
-            raise TenfoldError(
-                f'The model reads no column "{name}" (--allow-unknown). '
-                f"{suggestion(name, model.features)}"
-            )
-    return set(map(name_key, names))

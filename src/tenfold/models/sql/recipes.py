@@ -17,9 +17,9 @@ from tenfold.models.sql.scope import Made, Scope
 from tenfold.models.sql.terms import Terms
 from tenfold.models.sql.writer import Writer, case, choose
 from tenfold.models.transforms import formulas
-from tenfold.models.transforms.columns import Arrange, Derive, Shift
+from tenfold.models.transforms.columns import Arrange, Derive, Label, Shift
 from tenfold.models.transforms.formulas import Formula, Value
-from tenfold.models.transforms.joining import Append, Attach
+from tenfold.models.transforms.joining import Attach
 from tenfold.models.transforms.rolling import Gather
 from tenfold.models.transforms.run import Transform
 
@@ -40,9 +40,9 @@ def transformed(scope: Scope, transforms: Iterable[Transform]) -> Scope:
             case Arrange():
                 pairs = zip(step.names, step.new_names, strict=True)
                 scope = scope.with_columns({new: scope.find(old) for old, new in pairs if new})
-            case Append(links=()):
-                label = Made(scope.sql.name(scope.sql.text(step.own_name)))
-                scope = scope.with_columns({step.label: label} if step.label else {})
+            case Label():
+                label = Made(scope.sql.name(scope.sql.text(step.value)))
+                scope = scope.with_columns({step.name: label})
             case _:
                 cause = _REFUSED.get(type(step), "has a step that reads other rows")
                 raise TenfoldError(

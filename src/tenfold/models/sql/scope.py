@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tenfold.errors import TenfoldError
+from tenfold.models.reasons.spelling import DAY
 from tenfold.models.schema import BLANK_CODE, Column, Schema
 from tenfold.models.sql.categories import UNKNOWN_CODE, read_code, read_label
-from tenfold.models.sql.cells import SECONDS_A_DAY, date_part, read_date, read_number
+from tenfold.models.sql.cells import date_part, read_date, read_number
 from tenfold.models.sql.stages import INPUT
 from tenfold.models.sql.writer import Writer, case, choose
 from tenfold.tables.keys import name_key
@@ -56,7 +57,7 @@ class Scope:
         """A number, or a date's days."""
         value = self.value(column)
         if column.kind == "date":
-            return self.sql.name(f"{value} / {self.sql.number(SECONDS_A_DAY)}")
+            return self.sql.name(f"{value} / {self.sql.number(DAY)}")
         return value
 
     def code(self, column: Column, keys: Sequence[str]) -> str:

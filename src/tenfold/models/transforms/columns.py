@@ -92,6 +92,20 @@ class Arrange(Transform):
 
 
 @dataclass(frozen=True)
+class Label(Transform):
+    """A column with the same text in every row."""
+
+    is_row_wise = True
+
+    name: str
+    value: str
+
+    def apply(self, table: Composed, run: Run) -> Composed:
+        values = pl.repeat(self.value, table.height, eager=True)
+        return table.with_columns({self.name: table.made(values)})
+
+
+@dataclass(frozen=True)
 class Shift(Transform):
     """Values from so many rows earlier, among the rows that agree in `by`."""
 
@@ -99,11 +113,11 @@ class Shift(Transform):
     columns: tuple[str, ...]
     periods: tuple[int, ...]
     by: tuple[str, ...]
-    order: Column | None
+    time: Column | None
 
     def apply(self, table: Composed, run: Run) -> Composed:
         groups = shared_codes((table, [table.find(name, "by") for name in self.by]))
-        times = np.zeros(table.height) if self.order is None else measured(table, self.order)
+        times = np.zeros(table.height) if self.time is None else measured(table, self.time)
         # A row without a group or a time has no place in any sequence.
         placed = np.flatnonzero((groups >= 0) & ~np.isnan(times))
         keys = pl.DataFrame({"group": groups[placed], "time": times[placed], "row": placed})

@@ -1,4 +1,4 @@
-"""Transforms that bring in other tables. They hold where a table is, and never its rows."""
+"""The transform that brings in another table. It holds where that is, and never its rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import BoolArray, IntArray
-from tenfold.errors import TenfoldError, quoted
-from tenfold.models.transforms.columns import Arrange
-from tenfold.models.transforms.run import Run, Transform, counted
+from tenfold.errors import TenfoldError, counted
+from tenfold.models.transforms.run import Run, Transform
 from tenfold.tables import Source, open_table
 from tenfold.tables.composed import Composed, Origin
 from tenfold.tables.databases.address import is_address
@@ -23,20 +22,21 @@ _MOST_ROWS = 200_000_000
 
 
 @dataclass(frozen=True)
-class Link:
+class SourceTable:
     name: str
     path: str | None
     """A file. The address of a database is never saved, and so never opened unasked."""
     reading: dict[str, Any]
-    source: Source | None = field(default=None, repr=False, metadata={"saved": False})
+    given: Source | None = field(default=None, repr=False, metadata={"saved": False})
+    """A frame or an address, for as long as the recipe stays in this process."""
 
     def __post_init__(self) -> None:
         if is_address(self.path) or "query" in self.reading:
-            raise ValueError("a saved link is a file")
+            raise ValueError("a saved source is a file")
 
     def place(self, run: Run) -> Source | None:
         named = {name_key(name): source for name, source in run.sources.items()}
-        return named.get(name_key(self.name), self.path if self.source is None else self.source)
+        return named.get(name_key(self.name), self.path if self.given is None else self.given)
 
     def open(self, run: Run) -> Composed:
         place, remedy = self.place(run), f'--source "{self.name}=TABLE"'
@@ -56,9 +56,9 @@ class Link:
 class Attach(Transform):
     """A join. The rows keep their order."""
 
-    link: Link
-    keys: tuple[str, ...]
-    their_keys: tuple[str, ...]
+    source: SourceTable
+    on: tuple[str, ...]
+    source_on: tuple[str, ...]
     columns: tuple[str, ...]
     how: Literal["left", "inner", "full"]
     relation: Relation | None
@@ -70,12 +70,12 @@ class Attach(Transform):
         return replace(self, how="left")
 
     def apply(self, table: Composed, run: Run) -> Composed:
-        return self.join(table, self.link.open(run), run)[0]
+        return self.join(table, self.source.open(run), run)[0]
 
     def join(self, table: Composed, other: Composed, run: Run) -> tuple[Composed, bool]:
         """The joined table, and whether any row met several."""
-        keys = [table.find(name, "on") for name in self.keys]
-        their_keys = [other.find(name, "on") for name in self.their_keys]
+        keys = [table.find(name, "on") for name in self.on]
+        their_keys = [other.find(name, "on") for name in self.source_on]
         ours, theirs = np.split(shared_codes((table, keys), (other, their_keys)), [table.height])
         # Blank keys have the code -1, and are counted in the extra last place, as meeting nothing.
         size = int(max(ours.max(initial=0), theirs.max(initial=0))) + 2
@@ -86,13 +86,13 @@ class Attach(Transform):
         self._note_unmatched(other.saved(their_keys[0]), unused, "other", run)
         left, right = _pairs(ours, theirs, their_counts, self.how != "inner")
         if repeated := int((met > 1).sum()):
-            message = f'{counted(repeated, "row")} met several of "{self.link.name}"'
+            message = f'{counted(repeated, "row")} met several of "{self.source.name}"'
             run.note("rows_repeated", f"{message}, and came out once for each")
         if self.how == "full":
             left = np.append(left, np.full(unused.sum(), -1))
             right = np.append(right, np.flatnonzero(unused))
         if not len(left):
-            raise TenfoldError(f'No key of {table.name} is in "{self.link.name}". Check "on".')
+            raise TenfoldError(f'No key of {table.name} is in "{self.source.name}". Check "on".')
         pairing = _Pairing(table, other, left, right)
         made = self._columns(pairing, run)
         if self.how == "full":
@@ -112,7 +112,7 @@ class Attach(Transform):
             raise TenfoldError(
                 f'The join is {found.replace("_", "-")}: the key "{key}" is in '
                 f"{counted(int(ours[at]), 'row')} of {table.name} and in {theirs[at]:,} of "
-                f'"{self.link.name}". Add columns to "on", remove the repeats, '
+                f'"{self.source.name}". Add columns to "on", remove the repeats, '
                 f'or allow it with relation = "{found}".'
             )
         if (rows := int(theirs.sum())) > _MOST_ROWS:
@@ -120,7 +120,7 @@ class Attach(Transform):
 
     def _note_unmatched(self, keys: pl.Series, lone: BoolArray, side: str, run: Run) -> None:
         if lone.any():
-            rows, name = counted(int(lone.sum()), "row"), self.link.name
+            rows, name = counted(int(lone.sum()), "row"), self.source.name
             words = f'{rows} found no match in "{name}"'
             if side == "other":
                 words = f'{rows} of "{name}" found no match'
@@ -138,10 +138,10 @@ class Attach(Transform):
                 continue
             if len(conflicts := pairing.conflicts(name)):
                 rows = counted(len(conflicts), "row")
-                message = f'"{name}" conflicts with "{self.link.name}" in {rows}'
+                message = f'"{name}" conflicts with "{self.source.name}" in {rows}'
                 run.note("conflicting_values", message, pairing.spelled(name, conflicts))
             if self.prefer == "both":
-                made[f"{name}_{self.link.name}"] = origin.at(pairing.right)
+                made[f"{name}_{self.source.name}"] = origin.at(pairing.right)
             else:
                 made[name] = pairing.merged(name, name, theirs_first=self.prefer == "right")
         if self.flag is not None:
@@ -188,44 +188,3 @@ class _Pairing:
         takes_theirs = (their_codes >= 0) & (theirs_first | (our_codes < 0))
         both = self.table.made(end_to_end([(self.table, name), (self.other, theirs)]), like=name)
         return both.at(np.where(takes_theirs, self.table.height + self.right, self.left))
-
-
-@dataclass(frozen=True)
-class Append(Transform):
-    """Other tables' rows below the table's own. Columns are matched by name."""
-
-    links: tuple[Link, ...]
-    renames: dict[str, str]
-    label: str | None
-    """A new column that says which table a row is from."""
-    own_name: str
-
-    def apply(self, table: Composed, run: Run) -> Composed:
-        others = [self._renamed(link.open(run), run) for link in self.links]
-        names = [self.own_name, *(link.name for link in self.links)]
-        heights = [each.height for each in (table, *others)]
-        if others:
-            table = _stacked([table, *others], names, run)
-        if self.label is None:
-            return table
-        labels = pl.Series(names).gather(np.repeat(np.arange(len(names)), heights))
-        return table.with_columns({self.label: table.made(labels)})
-
-    def _renamed(self, other: Composed, run: Run) -> Composed:
-        present = {old: new for old, new in self.renames.items() if other.has(old)}
-        return Arrange(tuple(present), tuple(present.values())).apply(other, run)
-
-
-def _stacked(tables: list[Composed], names: list[str], run: Run) -> Composed:
-    columns = list(tables[0].columns)
-    for table in tables[1:]:
-        known = set(map(name_key, columns))
-        columns += [name for name in table.columns if name_key(name) not in known]
-    for table, name in zip(tables, names, strict=True):
-        if lacking := [column for column in columns if not table.has(column)]:
-            run.note("unmatched_columns", f'"{name}" lacks {quoted(lacking)}, which stay blank')
-    made = {
-        name: tables[0].made(end_to_end([(t, name if t.has(name) else None) for t in tables]), name)
-        for name in columns
-    }
-    return tables[0].arranged(made, same_rows=False)

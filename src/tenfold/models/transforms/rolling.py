@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.models.schema import Column
 from tenfold.models.transforms.columns import note_unreadable
 from tenfold.models.transforms.formulas import Lookup, as_numbers, measured, read, whole_if
-from tenfold.models.transforms.run import LEARNED, Run, Transform, counted
+from tenfold.models.transforms.run import LEARNED, Run, Transform
 from tenfold.tables.composed import Composed, Origin
 from tenfold.tables.matching import shared_codes
 
@@ -52,8 +52,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Gather(Transform):
-    ids: tuple[str, ...]
-    time: Column | None
+    id: tuple[str, ...]
+    date: Column | None
     as_of: str | None
     """The last day that counts, as an ISO date. None is the last day in the table."""
     history_days: int | None
@@ -67,7 +67,7 @@ class Gather(Transform):
 
     def apply(self, table: Composed, run: Run) -> Composed:
         lines = self.lines(table, run)
-        made = {name: table.origins[table.find(name, "")].at(lines.firsts) for name in self.ids}
+        made = {name: table.origins[table.find(name, "")].at(lines.firsts) for name in self.id}
         for measure in self.measures:
             if run.can_make(measure.name, [column.name for column in measure.inputs], table):
                 made[measure.name] = lines.summarised(measure)
@@ -79,30 +79,30 @@ class Gather(Transform):
             made |= lines.outcome_column(self.outcome, run)
         customers = table.arranged(made, same_rows=False)
         # In order of their first lines, the rows would seem to drift from loyal to new.
-        ids = pl.DataFrame({str(at): customers.typed(name) for at, name in enumerate(self.ids)})
+        ids = pl.DataFrame({str(at): customers.typed(name) for at, name in enumerate(self.id)})
         return customers.take(ids.with_row_index("row").sort(*ids.columns)["row"].to_numpy())
 
     def lines(self, table: Composed, run: Run) -> "Lines":
-        codes = shared_codes((table, [table.find(name, "id") for name in self.ids]))
-        times = np.zeros(table.height) if self.time is None else measured(table, self.time)
+        codes = shared_codes((table, [table.find(name, "id") for name in self.id]))
+        times = np.zeros(table.height) if self.date is None else measured(table, self.date)
         placed = (codes >= 0) & ~np.isnan(times)
         if not placed.all():
             lost = counted(int((~placed).sum()), "row")
             run.note(
-                "rows_set_aside", f"{lost} without an id{' or a date' * bool(self.time)} left out"
+                "rows_set_aside", f"{lost} without an id{' or a date' * bool(self.date)} left out"
             )
         given = run.as_of or (self.as_of and date.fromisoformat(self.as_of))
         if not placed.any():
             raise TenfoldError(f'No row of {table.name} has what "id" and "date" name. Check them.')
         last_day = int(np.floor(times[placed].max()))
-        day = (given - EPOCH).days if given and self.time else last_day
+        day = (given - EPOCH).days if given and self.date else last_day
         counts = placed & (times < day + 1) & (times >= day + 1 - (self.history_days or np.inf))
         if not counts.any():
             raise TenfoldError(
                 f"No row of {table.name} lies in the period up to "
                 f'{EPOCH + timedelta(day)}. Give a later date, or more "history_days".'
             )
-        if self.time is not None:
+        if self.date is not None:
             run.note(LEARNED, f"Rolled up as of {EPOCH + timedelta(day)}")
         lines = Lines(table, np.where(placed, codes, -1), times, counts, day)
         if outside := int(np.count_nonzero(np.bincount(codes[placed]))) - len(lines.firsts):

@@ -42,18 +42,18 @@ class Filter(_Thinning):
 
 @dataclass(frozen=True)
 class Complete(_Thinning):
-    """Drops the rows with more than `most_blanks` blanks in these columns."""
+    """Drops the rows with more than `max_blanks` blanks in these columns."""
 
     is_row_wise = True
 
     columns: tuple[str, ...]
-    most_blanks: int
+    max_blanks: int
 
     def apply(self, table: Composed, run: Run) -> Composed:
         blanks = np.zeros(table.height, np.int64)
         for name in _present(table, self.columns, run):
             blanks += table.typed(name).is_null().to_numpy()
-        kept = blanks <= self.most_blanks
+        kept = blanks <= self.max_blanks
         return table if kept.all() else run.keep(table, kept)
 
 

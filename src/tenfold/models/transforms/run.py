@@ -10,7 +10,7 @@ from typing import ClassVar
 import polars as pl
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
-from tenfold.errors import TenfoldError, quoted
+from tenfold.errors import TenfoldError, counted, quoted
 from tenfold.notices import Notice
 from tenfold.tables import Source
 from tenfold.tables.composed import Composed
@@ -105,7 +105,3 @@ class Transform(ABC):
     def for_list(self) -> "Transform | None":
         """As it is applied to a list that is to be scored, which must keep every row."""
         return self
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
