@@ -199,3 +199,8 @@ def test_csv_spectrum(data):
     for path in paths:
         expected = json.loads((path.parents[1] / "json" / f"{path.stem}.json").read_bytes())
         assert open_table(path).cells.fill_null("").to_dicts() == expected, path.name
+
+
+@pytest.mark.parametrize("end", ["\x1a", "\r\n\x1a", "\r\n\x1a\r\n", "\r\n" + "\x1a" * 100])
+def test_ctrl_z_ends_a_dos_file(save, end):
+    assert read(save(f"a,b\r\nx,1\r\ny,2{end}")).rows() == [("x", 1), ("y", 2)]

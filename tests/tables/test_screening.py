@@ -189,3 +189,10 @@ def test_long_columns_are_copies_only_if_they_agree_to_the_end():
     frame = pl.DataFrame({"a": amounts, "b": late, "c": 2 * late, "d": amounts + 1})
     found = choose_features(open_table(frame), id=None, ignore=(), keep=())
     assert found.reasons == {"c": 'is a copy of "b"', "d": 'is a copy of "a"'}
+
+
+def test_a_long_column_gives_a_number_away_as_a_short_one_does():
+    random = np.random.default_rng(1)
+    y = np.where(random.random(120_000) < 0.3, random.lognormal(size=120_000), 0)
+    columns = {"logged": np.log1p(y), "honest": y + random.normal(0, 0.05, len(y)), "y": y}
+    assert list(reasons(make_dataset(open_table(pl.DataFrame(columns)), target="y"))) == ["logged"]

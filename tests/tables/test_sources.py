@@ -175,3 +175,9 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(save, monkeypatch):
 def test_public_files_need_no_options(data, name, shape, column, last):
     frame = read(data / name)
     assert (frame.shape, frame[column][-1]) == (shape, last)
+
+
+def test_a_plain_file_is_read_without_numpy(save):
+    code = "import sys, tenfold; tenfold.read(sys.argv[1]); print('numpy' in sys.modules)"
+    path = save("day,amount,note\n" + "2024-01-31,1.5,\n2024-02-01,NA,late\n" * 100)
+    assert subprocess.check_output([sys.executable, "-c", code, path], text=True) == "False\n"

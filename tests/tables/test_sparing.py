@@ -1,13 +1,14 @@
 from functools import partial
 
+import polars as pl
 import pytest
 
 from tenfold import TenfoldError
 from tenfold.tables import open_table, sparing
 
 HEADER = "id,region,note,amount,weight"
-ROWS = [f"{n},r{n % 3},words {n % 7},{n % 50},1.{100 + n % 800}" for n in range(1, 12_001)]
-TOTAL = sum(n % 50 for n in range(1, 12_001))
+ROWS = [f"{n},r{n % 3},words {n % 7},{n % 50},1.{100 + n % 800}" for n in range(1, 6001)]
+TOTAL = sum(n % 50 for n in range(1, 6001))
 
 
 def changed(**rows):
@@ -17,8 +18,8 @@ def changed(**rows):
 FILES = {
     "plain": changed(),
     "short and long": changed(r5000="1,r1,5,1.5", r5001="1,r1,a,b,5,1.5"),
-    "long": changed(r11000="1,r1,a,b,5,1.5"),
-    "short at the end": changed(r11999="1,r1,a,5"),
+    "long": changed(r5500="1,r1,a,b,5,1.5"),
+    "short at the end": changed(r5999="1,r1,a,5"),
     "empty cells": changed(r5000=",,,,"),
     "empty line": changed(r5000=""),
     "only needed cells empty": changed(r5000="1,,a,,1.5"),
@@ -29,6 +30,14 @@ FILES = {
     "bare total": [*changed(), f",,,{TOTAL},"],
     "note": [*changed(), "Source: our shop,,,,"],
     "no header": ROWS,
+    "unnamed index": [HEADER.removeprefix("id"), *ROWS],
+    "unnamed index, header again": [f",{HEADER[3:]}", *ROWS[:5000], f",{HEADER[3:]}", *ROWS],
+    "years as names, header again": ["1,2,3,4", *["5,6,7,9"] * 5000, "1,2,3,4", *["5,6,7,9"] * 50],
+    "blank in the last row": changed(r5999="1,r1,a,5,"),
+    "quoted and short": changed(r5000='1,r1,"a,b",5'),
+    "quoted lines": changed(r5000='1,r1,"a\nb",5,1.5'),
+    "joined rows": changed(r5000='1,r1,"a,5,1.5', r5001='1,r1,3",5,1.5'),
+    "stray quote": changed(r5000='1,r1,3" pipe,5,1.5'),
 }
 
 
@@ -37,13 +46,13 @@ def outcome(path, *reader, **options):
         table = open_table(path, (), *reader, **options)
     except TenfoldError as error:
         return str(error)
-    return table.height, [table.column(name).to_list() for name in table.columns], table.notices
+    return table.height, table.frame.schema, table.frame.rows(), table.notices
 
 
-@pytest.fixture
-def reader(monkeypatch):
+@pytest.fixture(params=[["Region", "amount"], None], ids=["some columns", "all columns"])
+def reader(monkeypatch, request):
     monkeypatch.setattr(sparing, "_LEAST_BYTES", 0)
-    return partial(sparing.read_sparingly, ["Region", "amount"])
+    return partial(sparing.read_sparingly, request.param)
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -53,7 +62,24 @@ def test_it_gives_what_the_full_reader_gives(reader, tmp_path, name, between, en
     assert outcome(path, reader) == outcome(path)
 
 
-def test_other_columns_are_read_late_and_never_from_a_changed_file(reader, tmp_path):
+LATE = ["007", "+4915112345678", "A17", "9" * 20, "1e5", "2.6", " 5", " ", "", "NA", "nan", "1e400"]
+
+
+@pytest.mark.parametrize("cell", LATE)
+def test_one_late_cell_decides_as_it_does_in_the_full_reader(reader, save, cell):
+    path = save("\n".join(changed(r5000=f"1,r1,a,{cell},{cell}")).replace(",1.", ",0."))
+    assert outcome(path, reader) == outcome(path)
+
+
+def test_plain_numbers_are_not_held_as_text_unless_they_are_declared(reader, save):
+    path = save("\n".join(changed()))
+    assert open_table(path, (), reader).saved("amount").dtype == pl.Int64
+    assert open_table(path, (), reader, types={"Amount": "text"}).saved("amount").dtype == pl.String
+
+
+def test_other_columns_are_read_late_and_never_from_a_changed_file(monkeypatch, tmp_path):
+    monkeypatch.setattr(sparing, "_LEAST_BYTES", 0)
+    reader = partial(sparing.read_sparingly, ["Region", "amount"])
     (path := tmp_path / "t.csv").write_text("\n".join(changed()))
     table = open_table(path, (), reader, where="id > 2")
     path.write_text(HEADER)

@@ -13,7 +13,7 @@ from tenfold.evaluation.predictions import BASELINE
 from tenfold.metrics.inputs import PROBABILITY_ROUNDING
 from tenfold.notices import Notice
 from tenfold.tables import Table, Target, category_keys, class_positions
-from tenfold.tables.keys import first_seen_codes
+from tenfold.tables.numbering import first_seen_codes
 
 _LARGEST = np.finfo(float).max
 
@@ -164,4 +164,4 @@ def number_folds(values: pl.Series) -> tuple[IntArray, pl.Series]:
     keys = distinct if distinct.dtype.is_numeric() else category_keys(distinct)
     folds = keys.rank("dense").to_numpy().astype(np.int64) - 1
     firsts = distinct.gather(np.unique(folds, return_index=True)[1])
-    return folds[first_seen_codes(values).to_numpy()], firsts
+    return folds[first_seen_codes(values)], firsts

@@ -17,8 +17,9 @@ from tenfold.models.contacting import Contacts
 from tenfold.models.model import free_name
 from tenfold.notices import Notice
 from tenfold.tables import Batches, Table
-from tenfold.tables.columns import Style
+from tenfold.tables.decimal_points import with_decimal_points
 from tenfold.tables.pieces import Piece
+from tenfold.tables.readings import Style
 from tenfold.tables.spill import Spill
 
 _BATCHES_SORTED_AT_ONCE = 8
@@ -49,7 +50,7 @@ class Listing:
 
     def frames(self, *, as_saved: bool) -> Iterator[pl.DataFrame]:
         def cells(table: Table) -> pl.DataFrame:
-            return table.with_decimal_points(self.styles) if as_saved else table.frame
+            return with_decimal_points(table, self.styles) if as_saved else table.frame
 
         given = self.shown.map(cells, self.threads)
         frames = (

@@ -12,6 +12,7 @@ from tenfold.arrays import FloatArray, IntArray
 from tenfold.errors import TenfoldError, quoted
 from tenfold.notices import Notice
 from tenfold.tables import Kind, Table, category_keys, kind_of
+from tenfold.tables.numbering import numbered_keys
 
 Part: TypeAlias = Literal["value", "month", "weekday", "hour"]
 
@@ -69,7 +70,7 @@ class Column:
         """Fill one row of `slots` for each part. NaN is a blank number or an unknown category."""
         name = table.find(self.name, "the model")
         if self.kind == "category":
-            places, keys = table.spellings(name, self.style)
+            places, keys = numbered_keys(table.saved(name), self.style)
             codes = [self._codes.get(key, np.nan) if key else BLANK_CODE for key in keys]
             slots[0] = np.array(codes, float)[places]
             unknown = places[np.isnan(slots[0])]

@@ -13,24 +13,25 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import accumulate
 from threading import RLock
-from typing import SupportsInt, TypeVar, Unpack
+from typing import TypeVar, Unpack
 
 import numpy as np
 import polars as pl
 
-from tenfold.arrays import BoolArray, IntArray
+from tenfold.arrays import IntArray
 from tenfold.cluster import open_pool
 from tenfold.errors import TenfoldError
 from tenfold.notices import Notice
-from tenfold.tables.columns import Reading, Style
 from tenfold.tables.conditions import Condition
 from tenfold.tables.delimited import read_delimited
-from tenfold.tables.options import Kind, ReadOptions, given_options
-from tenfold.tables.pieces import BATCH_CELLS, Piece, compact, rows_in_batch
+from tenfold.tables.options import ReadOptions, given_options
+from tenfold.tables.pieces import BATCH_CELLS, Piece, rows_in_batch
+from tenfold.tables.readings import Reading
 from tenfold.tables.remarks import typing_notices
 from tenfold.tables.saved import Part
-from tenfold.tables.settling import Key, Settled, polled, settle
+from tenfold.tables.settling import Settled, polled, settle
 from tenfold.tables.sources import Source, open_saved, open_table
+from tenfold.tables.store import Ask, Store
 from tenfold.tables.table import Table
 
 Result = TypeVar("Result")
@@ -115,21 +116,20 @@ class _Streamed(Batches):
     def __init__(self, top: Table, pieces: Sequence[Piece], where: Condition | None) -> None:
         self.top, self.heights = top, [piece.height for piece in pieces]
         self._pieces, self._starts = pieces, list(accumulate(self.heights, initial=0))
-        self._settled: dict[Key, Settled] = {}
+        self._settled: dict[Ask, Settled] = {}
         self._settling = RLock()
-        self._kept: Sequence[BoolArray] | None = None
+        self._kept: Sequence[pl.Series] | None = None
         if where is not None:
             self._kept = self._meeting(where)
-            self.heights = [int(np.count_nonzero(kept)) for kept in self._kept]
+            self.heights = [int(kept.sum()) for kept in self._kept]
             if not self.height:
                 raise where.keeps_nothing(top.name)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        typed = (self._settled.get((name,)) for name in self.top.columns)
-        pairs = zip(self.top.columns, typed, strict=True)
-        remarks = {name: each.remarks for name, each in pairs if each and each.remarks}
-        return (*self.top.unread().notices, *typing_notices(remarks))
+        typed = {name: self._settled.get(Ask(name)) for name in self.top.columns}
+        remarks = {name: each.remarks for name, each in typed.items() if each and each.remarks}
+        return (*self.top.source_notices, *typing_notices(remarks))
 
     def gathered(self, names: Iterable[str], threads: int = 1) -> Table:
         found = dict.fromkeys(self.top.find(name, "") for name in names if self.top.has(name))
@@ -139,102 +139,74 @@ class _Streamed(Batches):
 
         frames, numbers = zip(*self.map(saved, threads), strict=True)
         cells = pl.concat(frames, rechunk=True)
-        return _Gathered(
-            self.top.with_cells(Part(cells, lambda: cells), 0), np.concatenate(numbers)
-        )
+        return self.top.with_cells(Part.held(cells), np.concatenate(numbers) - 1)
 
-    def reading(self, plain: Table, key: Key) -> Reading:
-        self._settle([key])
-        return polled(plain, key, self._settled[key].script)[0]
+    def reading(self, batch: Store, ask: Ask) -> Reading:
+        self._settle([ask])
+        return polled(batch, ask, self._settled[ask].script)[0]
 
-    def _meeting(self, where: Condition) -> list[BoolArray]:
+    def _meeting(self, where: Condition) -> list[pl.Series]:
         if where.is_row_wise:
-            return list(self.map(lambda table: compact(where.holds(where.inputs(table)))))
-        return np.split(where.holds(pl.concat(self.map(where.inputs))), self._starts[1:-1])
+            return list(self.map(lambda table: where.holds(where.inputs(table))))
+        holds = where.holds(pl.concat(self.map(where.inputs)))
+        return list(map(holds.slice, self._starts, self.heights))
 
     def _rehearse(self, use: Callable[[Table], object]) -> Collection[str] | None:
-        trial = _Trial(self.top)
+        trial = _Trial(self.top.store)
         with suppress(TenfoldError):
-            use(trial)
+            use(self.top.over(trial))
         self._settle(trial.asked)
         return trial.touched
 
-    def _settle(self, keys: Iterable[Key]) -> None:
+    def _settle(self, asks: Iterable[Ask]) -> None:
         with self._settling:
-            if new := [key for key in keys if key not in self._settled]:
+            if new := [ask for ask in asks if ask not in self._settled]:
                 self._settled |= settle(new, len(self), self._plain)
 
     def _table(self, position: int, columns: Collection[str] | None) -> Table:
-        table = _Batch(self._plain(position, columns), self)
-        is_whole = self._kept is None or self._kept[position].all()
-        return table if self._kept is None or is_whole else table.take(self._kept[position])
+        table = self.top.over(_Batch(self._plain(position, columns), self))
+        if self._kept is None or self._kept[position].all():
+            return table
+        return table.take(self._kept[position])
 
-    def _plain(self, position: int, columns: Iterable[str] | None) -> Table:
+    def _plain(self, position: int, columns: Iterable[str] | None) -> Store:
         """A batch that would type its columns by its own cells."""
         piece, wanted = self._pieces[position], set(columns or self.top.columns)
         places = [at for at, name in enumerate(self.top.columns) if name in wanted]
         whole = cache(partial(piece.load, None))
         cells = piece.load(places) if 0 < len(places) < len(self.top.columns) else whole()
-        return self.top.with_cells(Part(cells, whole), self._starts[position])
+        return self.top.with_cells(Part(cells, whole), self._starts[position]).store
 
 
-class _Batch(Table):
-    def __init__(self, plain: Table, source: _Streamed) -> None:
-        vars(self).update(vars(plain.unread()))
-        self._plain, self._source = plain, source
+class _Batch(Store):
+    """A batch whose columns are typed as all batches have settled."""
 
-    def _inferred(self, name: str) -> Reading:
-        return self._reading((name,))
+    def __init__(self, plain: Store, source: _Streamed) -> None:
+        super().__init__(plain.conventions, plain.part, plain.types, plain.places)
+        self._source = source
 
-    def _forced(self, name: str, kind: Kind, style: Style) -> Reading:
-        return self._reading((name, kind, *style.items()))
-
-    def _reading(self, key: Key) -> Reading:
-        if key not in self._readings:
-            self._readings[key] = self._source.reading(self._plain, key)
-        return self._readings[key]
+    def work_out(self, ask: Ask) -> Reading:
+        return self._source.reading(self, ask)
 
 
-class _Gathered(Table):
-    """Rows that keep the numbers that they have in the source."""
-
-    def __init__(self, plain: Table, numbers: IntArray) -> None:
-        vars(self).update(vars(plain))
-        self._numbers = numbers
-
-    def row_number(self, position: SupportsInt) -> int:
-        return int(self._numbers[super().row_number(position) - 1])
-
-    def row_numbers(self) -> IntArray:
-        return self._numbers[super().row_numbers() - 1]
-
-
-class _Trial(Table):
+class _Trial(Store):
     """The first rows, which note what is asked of them."""
 
-    def __init__(self, top: Table) -> None:
-        vars(self).update(vars(top.unread()))
-        self._plain = top.unread()
-        self.asked: list[Key] = []
+    def __init__(self, top: Store) -> None:
+        super().__init__(top.conventions, top.part, top.types)
+        self.asked: list[Ask] = []
         self.touched: set[str] = set()
 
-    @property
-    def cells(self) -> pl.DataFrame:
-        self.touched.update(self.columns)
-        return super().cells
+    def whole(self) -> pl.DataFrame:
+        self.touched.update(self.part.cells.columns)
+        return super().whole()
 
-    def _source_cells(self, name: str) -> pl.Series:
+    def cells(self, name: str) -> pl.Series:
         self.touched.add(name)
-        return super()._source_cells(name)
+        return super().cells(name)
 
-    def _inferred(self, name: str) -> Reading:
-        return self._noted((name,), self._plain._inferred(name))
-
-    def _forced(self, name: str, kind: Kind, style: Style) -> Reading:
-        return self._noted((name, kind, *style.items()), self._plain._forced(name, kind, style))
-
-    def _noted(self, key: Key, reading: Reading) -> Reading:
-        self.asked.append(key)
-        self.touched.add(key[0])
+    def work_out(self, ask: Ask) -> Reading:
+        self.asked.append(ask)
+        self.touched.add(ask.name)
         # Later rows may clear up what these leave in doubt.
-        return replace(reading, doubt=None)
+        return replace(self.unread().reading(ask), doubt=None)

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-import numpy as np
 import polars as pl
 
-from tenfold.arrays import BoolArray
 from tenfold.notices import Notice
 from tenfold.tables import numerals
 from tenfold.tables.header import (
@@ -22,7 +20,7 @@ from tenfold.tables.header import (
     value_columns,
 )
 from tenfold.tables.keys import PADDING
-from tenfold.tables.pieces import Piece, Places, Rows, compact, only, renamed
+from tenfold.tables.pieces import Piece, Places, Rows, all_but, only, renamed
 from tenfold.tables.subtotals import ends_in_label, ends_in_sum, find_subtotals
 from tenfold.tables.wording import one_line
 
@@ -48,7 +46,7 @@ class Body:
     def pieces(self) -> list[Piece]:
         return list(map(self.cut, self.rows.pieces, self.rows.kept))
 
-    def cut(self, piece: Piece, kept: BoolArray) -> Piece:
+    def cut(self, piece: Piece, kept: pl.Series) -> Piece:
         names, positions = list(self.columns), list(self.columns.values())
 
         def load(places: Places) -> pl.DataFrame:
@@ -56,7 +54,7 @@ class Body:
             cells = piece.load([positions[at] for at in wanted])
             return only(renamed(cells, (names[at] for at in wanted)), kept)
 
-        return Piece(int(np.count_nonzero(kept)), load)
+        return Piece(int(kept.sum()), load)
 
 
 def find_body(grid: Iterable[tuple[Piece, pl.DataFrame]], start: Start, name: str) -> Body:
@@ -67,16 +65,18 @@ def find_body(grid: Iterable[tuple[Piece, pl.DataFrame]], start: Start, name: st
     pieces, kept, repeats = [], [], 0
     for piece, cells in grid:
         header = [*(start.header or []), *[""] * cells.width][: cells.width]
-        repeated = _rows_equal_to(cells, header) if start.header else np.zeros(cells.height, bool)
+        skipped = _rows_equal_to(cells, [""] * cells.width)
+        if start.header:
+            repeated = _rows_equal_to(cells, header)
+            skipped, repeats = skipped.append(repeated), repeats + len(repeated)
         pieces.append(piece)
-        kept.append(compact(~(_rows_equal_to(cells, [""] * cells.width) | repeated)))
-        repeats += int(repeated.sum())
+        kept.append(all_but(cells.height, skipped))
     rows, notices = Rows(pieces, kept), list(start.notices)
     if repeats:
         message = f"The header comes again in {repeats:,} of the rows of {name}, and is skipped."
         notices.append(Notice("rows_skipped", message))
     if summing := find_subtotals(rows):
-        count = sum(map(np.count_nonzero, summing))
+        count = sum(int(marks.sum()) for marks in summing)
         message = f"{count:,} rows of {name} hold subtotals and totals, and are skipped."
         notices.append(Notice("rows_skipped", message))
         rows = rows.without(summing)
@@ -97,14 +97,15 @@ def ends_in_data(last: Sequence[Row]) -> bool:
     if len(rows) < _MOST_FOOTNOTES or ends_in_label(rows):
         return False
     is_emptier = any(above and not cell for above, cell in zip(*rows[-2:], strict=False))
+    is_bare_total = is_emptier and all(map(numerals.looks_like_number, filled(rows[-1])))
     is_labelled = any(_SUMMARY.fullmatch(cell) for row in rows for cell in row)
-    return not (is_emptier or is_labelled or _is_sparse_text(rows[-1], len(rows[-1])))
+    return not (is_bare_total or is_labelled or _is_sparse_text(rows[-1], len(rows[-1])))
 
 
-def holds_only_data(cells: pl.DataFrame) -> bool:
-    """Whether no row is empty or repeats the names."""
-    rows = ([""] * cells.width, cells.columns)
-    return not any(_rows_equal_to(cells, row).any() for row in rows)
+def holds_only_data(cells: pl.DataFrame, header: Row) -> bool:
+    """Whether no row is empty or repeats the header."""
+    rows = ([""] * cells.width, header)
+    return all(_rows_equal_to(cells, row).is_empty() for row in rows)
 
 
 def is_footnote(text: str) -> bool:
@@ -122,8 +123,8 @@ def _used_columns(rows: Rows, header: Row, named: bool) -> list[int]:
     return list(range(last + 1))
 
 
-def _rows_equal_to(grid: pl.DataFrame, row: Row) -> BoolArray:
-    """Each column is searched only in the rows that are still in question."""
+def _rows_equal_to(grid: pl.DataFrame, row: Row) -> pl.Series:
+    """Their positions. Each column is searched only in the rows that are still in question."""
     first = grid.to_series(0)
     # What sorts before "!" is empty or starts with a space, so only that needs trimming.
     rows = ((first == row[0]) | (first < "!")).fill_null(True).arg_true()
@@ -131,9 +132,7 @@ def _rows_equal_to(grid: pl.DataFrame, row: Row) -> BoolArray:
         if rows.is_empty():
             break
         rows = rows.filter(column.gather(rows).str.strip_chars(PADDING).fill_null("") == cell)
-    equal = np.zeros(grid.height, bool)
-    equal[rows.to_numpy()] = True
-    return equal
+    return rows
 
 
 def _trimmed(rows: Mapping[int, Sequence[str | None]]) -> list[Row]:

@@ -7,7 +7,8 @@ import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.tables.columns import kind_of
-from tenfold.tables.keys import category_keys, first_seen_codes
+from tenfold.tables.keys import category_keys
+from tenfold.tables.numbering import first_seen_codes
 from tenfold.tables.options import Kind
 
 
@@ -38,7 +39,7 @@ class Candidate:
     def codes(self) -> IntArray:
         """0 for a blank, and 1, 2, 3... for the values in order of appearance."""
         keys = category_keys(self.values) if self.kind == "category" else self.values
-        return (first_seen_codes(keys) + 1).fill_null(0).to_numpy()
+        return first_seen_codes(keys) + 1
 
     @cached_property
     def numbers(self) -> FloatArray:

@@ -1,23 +1,23 @@
 """A table put together from other tables' columns, each still read as its own file was."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from typing import SupportsInt
 
 import numpy as np
 import polars as pl
 
-from tenfold.arrays import BoolArray, IntArray
+from tenfold.arrays import IntArray
 from tenfold.notices import Notice
-from tenfold.tables.columns import Reading, Style, kind_of
+from tenfold.tables.columns import kind_of
 from tenfold.tables.conventions import Conventions, first_values
-from tenfold.tables.dates import looks_like_date
-from tenfold.tables.keys import as_text
+from tenfold.tables.header import is_value
+from tenfold.tables.keys import as_text, keys_in_style
 from tenfold.tables.numbering import numbered
-from tenfold.tables.numerals import looks_like_number
 from tenfold.tables.options import Kind
-from tenfold.tables.table import Table
+from tenfold.tables.readings import Reading, Style
+from tenfold.tables.store import Ask, Store
+from tenfold.tables.table import Selection, Table
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Origin:
     table: Table
     name: str
     rows: pl.Series | None = None
-    readings: dict[object, Reading] = field(default_factory=dict)
+    readings: dict[Ask, Reading] = field(default_factory=dict)
     codings: dict[object, tuple[IntArray, pl.Series]] = field(default_factory=dict)
     """What has been worked out is kept here, since a column outlives the tables that hold it."""
 
@@ -37,16 +37,22 @@ class Origin:
         index = _index(positions)
         return Origin(self.cells.gather(index), self.table, self.name, _chained(self.rows, index))
 
-    def own(self, whole: Reading) -> Reading:
-        """These rows of a reading of the whole column."""
-        if id(whole) not in self.readings:
-            reading = self.table._own_rows(whole)
-            if self.rows is not None:
-                lost = reading.unreadable
-                lost = None if lost is None else lost.gather(self.rows).fill_null(False)
-                reading = replace(reading, values=reading.values.gather(self.rows), unreadable=lost)
-            self.readings[id(whole)] = reading
-        return self.readings[id(whole)]
+    def reading(self, ask: Ask) -> Reading:
+        """These rows of a reading of the whole column, whatever it is called by now."""
+        ask = ask._replace(name=self.name)
+        if ask not in self.readings:
+            whole = self.table.answer(ask)
+            self.readings[ask] = whole if self.rows is None else whole.take(self.rows)
+        return self.readings[ask]
+
+
+class _Origins(Store):
+    def __init__(self, plain: Store, origins: Mapping[str, Origin], places: IntArray) -> None:
+        super().__init__(plain.conventions, plain.part, plain.types, places)
+        self._origins = origins
+
+    def work_out(self, ask: Ask) -> Reading:
+        return self._origins[ask.name].reading(ask)
 
 
 def _chained(rows: pl.Series | None, index: pl.Series) -> pl.Series:
@@ -62,13 +68,16 @@ class Composed(Table):
 
     def __init__(self, origins: Mapping[str, Origin], first: Table, source_rows: IntArray) -> None:
         cells = pl.DataFrame([origin.cells.alias(name) for name, origin in origins.items()])
+        types = {n: o.table.types[o.name] for n, o in origins.items() if o.name in o.table.types}
         super().__init__(
-            Conventions(cells), name=first.name, path=first.path, elsewhere=first._elsewhere
+            Conventions(cells),
+            name=first.name,
+            path=first.path,
+            types=types,
+            elsewhere=first.elsewhere,
         )
         self.origins = dict(origins)
-        self.types = {
-            n: o.table.types[o.name] for n, o in origins.items() if o.name in o.table.types
-        }
+        self.store = _Origins(self.store, self.origins, source_rows)
         self.source_rows = source_rows
         """The row of the source that each row is, or is a copy of."""
         self._first = first
@@ -86,7 +95,7 @@ class Composed(Table):
         is_text = values.dtype == pl.String and declared in ("category", "text")
         # Whatever its name, a column of new numbers is not one of a spreadsheet's dates.
         kind = "number" if values.dtype.is_numeric() else declared if is_text else None
-        conventions = replace(self._first._conventions, cells=values.to_frame("made"))
+        conventions = replace(self._first.store.conventions, cells=values.to_frame("made"))
         types = {"made": kind} if kind else None
         return Origin(values.alias(""), Table(conventions, name=self.name, types=types), "made")
 
@@ -103,7 +112,7 @@ class Composed(Table):
         gone = {self.find(name, "") for name in names if self.has(name)}
         return self.arranged({n: each for n, each in self.origins.items() if n not in gone})
 
-    def take(self, rows: IntArray | BoolArray | Sequence[int]) -> "Composed":
+    def take(self, rows: Selection) -> "Composed":
         chosen = np.asarray(rows)
         at = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.astype(np.int64)
         index = _index(at)
@@ -123,9 +132,6 @@ class Composed(Table):
         new = self.source_rows.max(initial=-1) + np.cumsum(at < 0)
         return Composed(origins, self._first, np.where(at < 0, new, self.source_rows[at]))
 
-    def row_number(self, position: SupportsInt) -> int:
-        return 1 + int(self.source_rows[int(position)])
-
     @property
     def notices(self) -> tuple[Notice, ...]:
         tables = [self._first, *(o.table for o in self.origins.values() if o.table.path)]
@@ -133,16 +139,13 @@ class Composed(Table):
 
     def kind(self, name: str) -> Kind:
         name = self.find(name, "")
-        cells, conventions = self.origins[name].cells, self.origins[name].table._conventions
+        cells, conventions = self.origins[name].cells, self.origins[name].table.store.conventions
         may_be_words = cells.dtype == pl.String and not conventions.date_format
         # A first look spares a column of words its reading.
-        if may_be_words and name not in self.types and first_values(cells):
-            shapes = (
-                looks_like_number(cell) or looks_like_date(cell) for cell in first_values(cells)
-            )
-            if not any(shapes):
-                return "category"
-        return kind_of(self._inferred(name).values)
+        first = first_values(cells) if may_be_words and name not in self.types else []
+        if first and not any(map(is_value, first)):
+            return "category"
+        return kind_of(self.answer(Ask(name)).values)
 
     def measurements(self, names: Iterable[str]) -> list[str]:
         """Those of the columns that hold numbers or dates, which are typed side by side."""
@@ -151,18 +154,14 @@ class Composed(Table):
             kinds = threads.map(self.kind, names)
         return [name for name, kind in zip(names, kinds, strict=True) if kind in ("number", "date")]
 
-    def typed(self, name: str) -> pl.Series:
-        """A column's values, or its text where that can be read in two ways."""
-        return self._typed_or_saved(self.find(name, "")).alias("")
-
     def reading(self, name: str, kind: Kind, style: Style) -> Reading:
         """A column as this kind. `style` settles what the table itself leaves open."""
         name = self.find(name, "")
-        found = self._inferred(name) if kind in ("number", "date") else None
+        found = self.answer(Ask(name)) if kind in ("number", "date") else None
         is_plain = found and not found.doubt and found.style.items() <= style.items()
         if found and is_plain and kind_of(found.values) == kind:
             return replace(found, unreadable=None)
-        return self._trusted(name, self._forced(name, kind, style))
+        return self.trusted(Ask.of(name, kind, style))
 
     def coded(self, name: str, kind: Kind, style: Style) -> tuple[IntArray, pl.Series]:
         """Each row's place among the column's spellings, and the key of each spelling."""
@@ -173,9 +172,7 @@ class Composed(Table):
             if kind == "date":
                 cells = cells.alias("").cast(pl.Datetime("us")).dt.epoch("us")
             at, spellings = numbered(cells.alias(""))
-            few = Table(Conventions(as_text(spellings).to_frame("few")), name=self.name)
-            keys = few.convert("few", "category", style)[0].alias("")
-            codings[asked] = at, keys
+            codings[asked] = at, keys_in_style(as_text(spellings), style).alias("")
         return codings[asked]
 
     def written(self, *, as_text: bool) -> pl.DataFrame:
@@ -187,13 +184,3 @@ class Composed(Table):
             (origin.cells if origin.table.stored_types else self.typed(name)).alias(name)
             for name, origin in self.origins.items()
         )
-
-    def _inferred(self, name: str) -> Reading:
-        if (name,) not in self._readings:
-            origin = self.origins[name]
-            self._readings[name,] = origin.own(origin.table._inferred(origin.name))
-        return self._readings[name,]
-
-    def _forced(self, name: str, kind: Kind, style: Style) -> Reading:
-        origin = self.origins[name]
-        return origin.own(origin.table._forced(origin.name, kind, style))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from tenfold.arrays import BoolArray
 from tenfold.errors import TenfoldError
 from tenfold.tables.table import Table
 from tenfold.tables.wording import first_line
@@ -30,7 +29,7 @@ class Condition:
             used = [table.column(table.find(name, self.option)).alias(name) for name in names]
             return pl.DataFrame(used or [pl.int_range(table.height, eager=True)])
 
-    def holds(self, inputs: pl.DataFrame) -> BoolArray:
+    def holds(self, inputs: pl.DataFrame) -> pl.Series:
         with self._explained():
             keep = inputs.sql(f"SELECT ({self.text}) AS keep FROM self").to_series()
         if keep.dtype != pl.Boolean or len(keep) != inputs.height:
@@ -38,7 +37,7 @@ class Condition:
                 f"{self.option} {self.text!r} is not true or false for each row. "
                 "Write a condition, such as age >= 18."
             )
-        return keep.fill_null(False).to_numpy()
+        return keep.fill_null(False)
 
     def keeps_nothing(self, name: str) -> TenfoldError:
         return TenfoldError(f"{self.option} {self.text!r} keeps no row of {name}. Loosen it.")
@@ -54,7 +53,7 @@ class Condition:
             ) from error
 
 
-def rows_meeting(table: Table, text: str, option: str) -> BoolArray:
+def rows_meeting(table: Table, text: str, option: str) -> pl.Series:
     condition = Condition(text, option)
     keep = condition.holds(condition.inputs(table))
     if not keep.any():

@@ -9,12 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
 from tenfold.errors import TenfoldError
 from tenfold.tables.spill import Spill
 
 _BLOCK_BYTES = 2**18
+# NumPy counts ten times as fast, which from here on makes up for loading it.
+_BYTES_WORTH_NUMPY = 2**23
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,10 @@ class Content:
         if isinstance(self.source, Spill):
             return self.source.open()
         return self.source.open("rb") if isinstance(self.source, Path) else io.BytesIO(self.source)
+
+    def open_for_polars(self) -> BinaryIO:
+        """Polars maps a plain file, and takes any other stream for one that it could map."""
+        return self.open() if isinstance(self.source, Path) else io.BytesIO(self.whole())
 
     def whole(self) -> bytes:
         return self.source if isinstance(self.source, bytes) else self.read(0, self.size())
@@ -73,6 +77,16 @@ class Content:
 
     def tail(self, size: int) -> bytes:
         return self.read(max(0, self.size() - size), min(size, self.size()))
+
+    def without_end_mark(self) -> "Content":
+        """DOS programs end a text with Ctrl-Z, and may fill its last record with more."""
+        tail = self.tail(2**9)
+        mark = tail.find(b"\x1a", len(tail.rstrip(b"\x1a\r\n")))
+        if mark < 0:
+            return self
+        end = self.size() - len(tail) + mark
+        starts = range(0, end, _BLOCK_BYTES)
+        return self.derived(self.read(at, min(_BLOCK_BYTES, end - at)) for at in starts)
 
     def blocks(self) -> Iterator[bytes]:
         with self.open() as file:
@@ -105,6 +119,13 @@ class Content:
     def holds(self, mark: str) -> bool:
         return any(mark.encode() in block for block in self.blocks())
 
+    def count_lines(self) -> int:
+        return self.count("\n") + (self.tail(1) != b"\n")
+
     def count(self, mark: str) -> int:
+        if self.size() < _BYTES_WORTH_NUMPY:
+            return self.whole().count(mark.encode())
+        import numpy as np
+
         blocks = (np.frombuffer(block, np.uint8) for block in self.blocks())
         return sum(int(np.count_nonzero(block == ord(mark))) for block in blocks)

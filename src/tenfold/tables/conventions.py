@@ -1,8 +1,9 @@
 """What settles a column that can be read in two ways."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import polars as pl
 
@@ -67,10 +68,15 @@ def first_values(text: pl.Series) -> list[str]:
 
 
 def _not_blank(text: Iterable[str | None]) -> list[str]:
-    cells = (cell.strip(PADDING) for cell in text if cell)
+    cells = [cell.strip(PADDING) for cell in text if cell]
     return [cell for cell in cells if cell.lower() not in NO_MEASUREMENT]
 
 
 def mostly(text: pl.Series, fits: Callable[[str], bool]) -> bool:
-    values = first_values(text)
-    return 2 * sum(map(fits, values)) > len(values)
+    return most(first_values(text), fits)
+
+
+def most(values: Sequence[str], fits: Callable[[str], bool]) -> bool:
+    """Whether over half of the values fit. It stops as soon as that is certain."""
+    fitting = islice(filter(fits, values), len(values) // 2, None)
+    return next(fitting, None) is not None

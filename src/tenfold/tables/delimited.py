@@ -76,8 +76,7 @@ def _records(text: Content, separator: str, name: str) -> Records:
 
 def _may_span_lines(text: Content, first_line: int | None, grid: Sequence[Piece]) -> bool:
     """Whether some row is not one line, which is far quicker to count than to search for."""
-    lines = text.count("\n") + (text.tail(1) != b"\n")
-    return lines != (first_line or 1) - 1 + sum(piece.height for piece in grid)
+    return text.count_lines() != (first_line or 1) - 1 + sum(piece.height for piece in grid)
 
 
 def _is_regular(rows: list[list[str]], width: int) -> bool:

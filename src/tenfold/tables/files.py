@@ -1,4 +1,4 @@
-"""A path to the reader of its format."""
+"""A path to the reader of its format, which is imported only then."""
 
 import gzip
 import re
@@ -11,18 +11,14 @@ from typing import TypeAlias
 
 from tenfold.errors import TenfoldError
 from tenfold.tables import limits
-from tenfold.tables.arff import read_arff
 from tenfold.tables.content import Content
 from tenfold.tables.databases.address import without_password
 from tenfold.tables.encodings import FORMATS, as_utf8
-from tenfold.tables.frames import read_json
 from tenfold.tables.options import ReadOptions
-from tenfold.tables.parquet import read_parquet, read_parquet_folder
 from tenfold.tables.saved import Saved
 from tenfold.tables.sequence_files import is_spade, is_spmf, read_spade, read_spmf
 from tenfold.tables.weblogs import is_log, read_log
 from tenfold.tables.wording import first_line
-from tenfold.tables.workbooks import read_workbook
 
 TextReader: TypeAlias = Callable[[Content, str, ReadOptions], Saved]
 
@@ -45,6 +41,8 @@ def read_file(
     """Read a file by what it holds, since exports are often misnamed."""
     try:
         if path.is_dir():
+            from tenfold.tables.parquet import read_parquet_folder
+
             return read_parquet_folder(path, batch_cells)
         content = Content(path, batch_cells)
         # A pipe can be read only once.
@@ -77,6 +75,8 @@ def _read_content(
         content = content.derived(_gunzip(content, name))
     head, suffix = content.head(), path.suffix.lower()
     if head.startswith(_WORKBOOK_MARKS):
+        from tenfold.tables.workbooks import read_workbook
+
         return read_workbook(content.whole(), name, options, needed)
     if database := _DATABASE_START.match(head):
         raise TenfoldError(
@@ -86,22 +86,29 @@ def _read_content(
     if "table" in options:
         raise TenfoldError(f"{name} is neither a database nor a workbook. Leave out --table.")
     if head.startswith(b"PAR1") and (content.tail(4) == b"PAR1" or suffix == ".parquet"):
+        from tenfold.tables.parquet import read_parquet
+
         return read_parquet(content, name)
     if not head.strip():
         raise TenfoldError(f"{name} is empty. Export the table again.")
     if _MARKUP_START.match(head) or suffix == ".parquet" or (suffix == ".xlsx" and b"\0" in head):
         raise TenfoldError(f"{name} is damaged, or not a table. Save it again as {FORMATS}.")
-    text = as_utf8(content, name, options.get("encoding"))
-    if suffix == ".arff" or _ARFF_START.match(text.head()):
+    text = as_utf8(content, name, options.get("encoding")).without_end_mark()
+    head = text.head()
+    if suffix == ".arff" or _ARFF_START.match(head):
+        from tenfold.tables.arff import read_arff
+
         return read_arff(text.whole().decode(), name)
-    if _JSON_START.match(text.head()):
+    if _JSON_START.match(head):
+        from tenfold.tables.frames import read_json
+
         return read_json(text.whole(), name)
-    if is_log(text.head()):
+    if is_log(head):
         return read_log(text, name, options)
     if not options.keys() & {"separator", "header_row", "no_header"}:
-        if is_spmf(text.head()):
+        if is_spmf(head):
             return read_spmf(text, name)
-        if is_spade(text.head()):
+        if is_spade(head):
             return read_spade(text, name)
     return read_text(text, name, options)
 

@@ -79,6 +79,20 @@ def category_keys(series: pl.Series) -> pl.Series:
     return keys.alias(series.name)
 
 
+def labels(text: pl.Series) -> pl.Series:
+    """Cells without their padding, and blank where they say that there is no value."""
+    if not is_varied(text):
+        return map_values(text, _label)
+    bare = text.alias("").str.strip_chars(PADDING)
+    is_blank = bare.is_in(list(NO_VALUE)).fill_null(False)
+    return bare.set(is_blank, None) if is_blank.any() else bare
+
+
+def _label(cell: str) -> str | None:
+    label = cell.strip(PADDING)
+    return None if label in NO_VALUE else label
+
+
 def keys_in_style(cells: pl.Series, style: Mapping[str, str]) -> pl.Series:
     if "true" in style:
         return map_values(as_text(cells), key_maker(style))
@@ -139,13 +153,3 @@ def truth_pair(keys: Iterable[str | None]) -> tuple[str, str] | None:
     """The keys as (false, true), when they are exactly one way of saying no and yes."""
     found = set(keys) - {None}
     return next((pair for pair in _TRUTH_PAIRS if found == set(pair)), None)
-
-
-def first_seen_codes(series: pl.Series) -> pl.Series:
-    """Number the values 0, 1, 2... in order of appearance. Blanks stay blank."""
-    series = series.alias("")
-    values = series.drop_nulls().unique(maintain_order=True)
-    codes = pl.int_range(len(values), eager=True)
-    if len(values) == len(series):
-        return codes
-    return series.replace_strict(values, codes, default=None, return_dtype=pl.Int64)

@@ -14,6 +14,8 @@ _MISTAKES_LEFT = 0.02
 # A column with one value for each class is the target again, even with a few more slips.
 _MISTAKES_LEFT_BY_COPY = 0.05
 _VARIANCE_LEFT = 0.001
+# Ranking a long column is slow, so a sample first clears those that are nowhere near the bar.
+_SAMPLE_ROWS, _VARIANCE_LEFT_IN_SAMPLE = 50_000, 0.1
 # With fewer rows outside the commonest class, an honest column can separate them by luck.
 _FEWEST_MINORITY_ROWS = 10
 _FEWEST_REGRESSION_ROWS = 30
@@ -122,8 +124,19 @@ def _tells_number(column: Candidate, actual: FloatArray) -> bool:
         return bool(
             2 * spare_rows > len(actual) and left <= _VARIANCE_LEFT * actual.var() * spare_rows
         )
-    present = ~np.isnan(column.numbers)
-    pairs = pl.DataFrame({"column": column.numbers[present], "target": actual[present]})
-    # Ranks also catch a logarithm of the target, and are not swayed by one huge row.
+    if len(actual) > 2 * _SAMPLE_ROWS:
+        rows = np.random.default_rng(0).integers(len(actual), size=_SAMPLE_ROWS)
+        if _left_by_ranks(column.numbers[rows], actual[rows]) > _VARIANCE_LEFT_IN_SAMPLE:
+            return False
+    return _left_by_ranks(column.numbers, actual) <= _VARIANCE_LEFT
+
+
+def _left_by_ranks(numbers: FloatArray, actual: FloatArray) -> float:
+    """The share of the variance in ranks that is unexplained; NaN if a side never varies.
+
+    Ranks also catch a logarithm of the target, and are not swayed by one huge row.
+    """
+    present = ~np.isnan(numbers)
+    pairs = pl.DataFrame({"column": numbers[present], "target": actual[present]})
     agreement = pairs.select(pl.corr("column", "target", method="spearman")).item()
-    return bool(agreement is not None and 1 - agreement**2 <= _VARIANCE_LEFT)
+    return np.nan if agreement is None else float(1 - agreement**2)

@@ -9,7 +9,7 @@ from tenfold.arrays import IntArray
 from tenfold.tables.columns import kind_of
 from tenfold.tables.composed import Composed
 from tenfold.tables.keys import as_text
-from tenfold.tables.numbering import numbered
+from tenfold.tables.numbering import first_seen_codes, numbered
 
 
 def end_to_end(columns: Sequence[tuple[Composed, str | None]]) -> pl.Series:
@@ -48,7 +48,7 @@ def shared_codes(*sides: tuple[Composed, Sequence[str]], blanks_agree: bool = Fa
         own = _column_codes([(table, names[place]) for table, names in sides], blanks_agree)
         if place:
             pairs = np.where((codes < 0) | (own < 0), -1, codes * (own.max() + 1) + own)
-            own = _codes(pl.Series(pairs).replace(-1, None), blanks_agree=False)
+            own = first_seen_codes(pl.Series(pairs).replace(-1, None))
         codes = own.astype(np.int64, copy=False)
     return codes
 
@@ -67,8 +67,4 @@ def _column_codes(columns: Sequence[tuple[Composed, str]], blanks_agree: bool) -
 
 
 def _codes(values: pl.Series, *, blanks_agree: bool) -> IntArray:
-    places, distinct = numbered(values)
-    if blanks_agree or not distinct.has_nulls():
-        return places
-    known = distinct.is_not_null().to_numpy()
-    return np.where(known, known.cumsum() - 1, -1)[places]
+    return numbered(values)[0] if blanks_agree else first_seen_codes(values)

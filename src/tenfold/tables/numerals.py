@@ -85,6 +85,8 @@ def have_prefix(whole_numerals: pl.Series) -> bool:
     """Whether a numeral has a leading zero, or the plus sign and length of a phone number."""
     # Comparing text is several times quicker than searching it. "+" sorts just before ",".
     low = whole_numerals.filter(whole_numerals < "1")
+    if low.is_empty():
+        return polling.some(False)
     return polling.some((low > "0").any() or (low.filter(low < ",").str.len_bytes() > 9).any())
 
 

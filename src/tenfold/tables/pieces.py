@@ -3,12 +3,11 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Self, TypeAlias
 
-import numpy as np
 import polars as pl
 
-from tenfold.arrays import BoolArray
 from tenfold.tables.spill import Spill
 
 Places: TypeAlias = Sequence[int] | None
@@ -87,11 +86,13 @@ def first_rows(pieces: Sequence[Piece], count: int) -> pl.DataFrame:
     return pl.concat(frames)
 
 
-def compact(marks: BoolArray) -> BoolArray:
-    """The same marks, which take no memory where they all agree."""
-    if len(marks) and (marks.all() or not marks.any()):
-        return np.broadcast_to(marks[0], len(marks))
-    return marks
+def all_but(height: int, positions: pl.Series) -> pl.Series:
+    """A mask of every row but these."""
+    return _cleared(pl.Series([True]).new_from_index(0, height), positions)
+
+
+def _cleared(mask: pl.Series, positions: pl.Series) -> pl.Series:
+    return mask.clone().scatter(positions.sort(), False) if len(positions) else mask
 
 
 @dataclass(frozen=True)
@@ -99,10 +100,10 @@ class Rows:
     """Some of the rows of a grid that comes in pieces."""
 
     pieces: Sequence[Piece]
-    kept: Sequence[BoolArray]
+    kept: Sequence[pl.Series]
 
     def __len__(self) -> int:
-        return sum(map(np.count_nonzero, self.kept))
+        return sum(int(kept.sum()) for kept in self.kept)
 
     def column(self, position: int) -> Iterator[pl.Series]:
         """A column's cells in these rows, piece by piece."""
@@ -116,37 +117,33 @@ class Rows:
     def last(self, count: int) -> dict[int, tuple[str | None, ...]]:
         return dict(sorted(self._at_end(count, -1).items()))
 
-    def without(self, marks: Iterable[BoolArray]) -> "Rows":
+    def without(self, marks: Iterable[pl.Series]) -> "Rows":
         """`marks` has, for each piece, one flag for each row that is kept so far."""
-        remaining = []
-        for kept, marked in zip(self.kept, marks, strict=True):
-            left = kept.copy()
-            left[kept] = ~marked
-            remaining.append(compact(left))
-        return Rows(self.pieces, remaining)
+        pairs = zip(self.kept, marks, strict=True)
+        return Rows(self.pieces, [_cleared(k, k.arg_true().filter(marked)) for k, marked in pairs])
 
     def without_last(self, count: int) -> "Rows":
         remaining = list(self.kept)
         for at in reversed(range(len(remaining))):
             if count:
-                dropped = np.flatnonzero(remaining[at])[-count:]
-                remaining[at] = remaining[at].copy()
-                remaining[at][dropped] = False
+                dropped = remaining[at].arg_true().tail(count)
+                remaining[at] = _cleared(remaining[at], dropped)
                 count -= len(dropped)
         return Rows(self.pieces, remaining)
 
     def _at_end(self, count: int, step: int) -> dict[int, tuple[str | None, ...]]:
-        starts = np.cumsum([0, *(piece.height for piece in self.pieces)])
+        starts = list(accumulate((piece.height for piece in self.pieces), initial=0))
         found: dict[int, tuple[str | None, ...]] = {}
         for at in range(len(self.pieces))[::step]:
-            if len(found) < count and self.kept[at].any():
-                rows = np.flatnonzero(self.kept[at])[::step][: count - len(found)]
-                frame = self.pieces[at].load(None)
-                found |= {int(starts[at] + row): frame.row(int(row)) for row in rows}
+            kept = self.kept[at]
+            if len(found) < count and kept.any():
+                rows = range(len(kept)) if kept.all() else kept.arg_true()
+                frame, wanted = self.pieces[at].load(None), rows[::step][: count - len(found)]
+                found |= {starts[at] + row: frame.row(row) for row in wanted}
         return found
 
 
-def only(frame: pl.DataFrame, kept: BoolArray) -> pl.DataFrame:
+def only(frame: pl.DataFrame, kept: pl.Series) -> pl.DataFrame:
     """The rows that are marked, which need no copy where only the last ones go."""
-    count = int(np.count_nonzero(kept))
-    return frame.head(count) if kept[:count].all() else frame[np.flatnonzero(kept)]
+    count = int(kept.sum())
+    return frame.head(count) if kept.head(count).all() else frame[kept.arg_true()]

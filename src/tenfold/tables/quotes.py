@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import chain
 
-import numpy as np
 import polars as pl
 
 from tenfold.errors import TenfoldError
@@ -18,6 +17,8 @@ ADVICE = 'Close it, and write a quote inside quotes twice: "pipe 3""".'
 
 def are_orderly(text: Content, separator: str) -> bool:
     """Whether each quote opens a cell, closes one or is doubled. Polars drops the others."""
+    import numpy as np
+
     may_adjoin = np.zeros(256, bool)
     may_adjoin[list(f'{separator}"\r\n'.encode())] = True
     inside, edge = 0, b"\n"

@@ -1,12 +1,10 @@
 """Delimited text with even rows and orderly quotes, which Polars can read."""
 
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 import polars as pl
 
@@ -50,7 +48,7 @@ def read_regular(
         if text.holds("\n") or text.survey.has_quotes:
             raise IrregularError
         text = text.derived(block.replace(b"\r", b"\n") for block in text.blocks())
-    layout = _Layout(separator, width, text.survey.has_quotes)
+    layout = _Layout(separator, width)
     cell_bytes = min(_MOST_BYTES_PER_CELL, max(1, len(sample) // (len(top) * width)))
     if text.batch_cells is None or text.size() <= text.batch_cells * cell_bytes:
         rows = text if end == text.size() else Content(text.read(0, end))
@@ -98,13 +96,11 @@ def _first_row_after(block: bytes, least: int, has_quotes: bool) -> int | None:
 class _Layout:
     separator: str
     width: int
-    has_quotes: bool
 
     def read(self, text: Content, skipped: int, places: Places = None) -> pl.DataFrame:
         if places is not None and not places:
             return pl.DataFrame()
-        # Polars maps a plain file, and takes any other stream for one that it could map.
-        with text.open() if isinstance(text.source, Path) else io.BytesIO(text.whole()) as file:
+        with text.open_for_polars() as file:
             return pl.read_csv(
                 file,
                 has_header=False,
@@ -119,18 +115,19 @@ class _Layout:
             grid = self.read(text, skipped)
         except pl.exceptions.PolarsError:
             raise IrregularError from None
-        if self._has_short_rows(grid, text, above):
+        if has_short_rows(grid, text, self.separator, above):
             raise IrregularError
         return grid
 
-    def _has_short_rows(self, grid: pl.DataFrame, text: Content, above: str) -> bool:
-        """Polars fills a short row with blanks, which only a count of the separators reveals."""
-        if not grid.to_series(grid.width - 1).has_nulls():
-            return False
-        end = text.tail(1000)
-        blank_lines = max(0, end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1)
-        between_cells = text.count(self.separator) - above.count(self.separator)
-        if self.has_quotes:
-            inside = grid.select(pl.all().str.count_matches(self.separator, literal=True).sum())
-            between_cells -= sum(inside.row(0))
-        return between_cells != (grid.height - blank_lines) * (grid.width - 1)
+
+def has_short_rows(grid: pl.DataFrame, text: Content, separator: str, above: str) -> bool:
+    """Polars fills a short row with blanks, which only a count of the separators reveals."""
+    if not grid.to_series(grid.width - 1).has_nulls():
+        return False
+    end = text.tail(1000)
+    blank_lines = max(0, end[len(end.rstrip(b"\r\n")) :].count(b"\n") - 1)
+    between_cells = text.count(separator) - above.count(separator)
+    if text.survey.has_quotes and pl.String in grid.dtypes:
+        inside = grid.select(pl.col(pl.String).str.count_matches(separator, literal=True).sum())
+        between_cells -= sum(inside.row(0))
+    return between_cells != (grid.height - blank_lines) * (grid.width - 1)

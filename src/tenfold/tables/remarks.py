@@ -8,8 +8,8 @@ import polars as pl
 
 from tenfold.errors import quoted
 from tenfold.notices import Notice
-from tenfold.tables.columns import Reading
 from tenfold.tables.keys import PADDING
+from tenfold.tables.readings import Reading
 from tenfold.tables.wording import one_line
 
 _SPELLINGS_SHOWN = 3

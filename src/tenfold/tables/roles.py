@@ -12,7 +12,8 @@ from tenfold.errors import TenfoldError
 from tenfold.notices import Notice
 from tenfold.tables.columns import kind_of
 from tenfold.tables.dataset import Dataset, SetAside, Target
-from tenfold.tables.keys import category_keys, first_seen_codes
+from tenfold.tables.keys import category_keys
+from tenfold.tables.numbering import first_seen_codes
 from tenfold.tables.screening import Screening, screen_columns
 from tenfold.tables.table import Table
 from tenfold.tables.targets import actual_values, read_target
@@ -188,7 +189,7 @@ def repeat_notices(id: str, repeats: int) -> list[Notice]:
 def _group_codes(values: pl.Series) -> IntArray:
     """Codes from 0 up. Rows with a blank have nothing in common, so each is its own group."""
     keys = values if kind_of(values) in ("number", "date") else category_keys(values)
-    codes = first_seen_codes(keys).fill_null(-1).to_numpy(writable=True)
+    codes = first_seen_codes(keys)
     blank = codes < 0
     codes[blank] = codes.max(initial=-1) + 1 + np.arange(blank.sum())
     return codes

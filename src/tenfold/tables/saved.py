@@ -18,6 +18,11 @@ class Part:
     cells: pl.DataFrame
     whole: Callable[[], pl.DataFrame]
 
+    @classmethod
+    def held(cls, cells: pl.DataFrame) -> Self:
+        # Unlike a lambda, this can be sent to a cluster.
+        return cls(cells, cells.clone)
+
 
 @dataclass(frozen=True)
 class Saved:

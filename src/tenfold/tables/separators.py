@@ -39,12 +39,12 @@ def _sample(lines: list[str], mark: str) -> list[list[str]]:
 
 def _fit(lines: list[str], mark: str) -> tuple[float, int]:
     """The share of rows that a separator splits alike, and how few other separators it leaves."""
-    rows = _sample(lines, mark)
+    rows = _sample(lines, mark) if any(mark in line for line in lines) else []
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0, 0
-    others = [other for other in "\t;" if other != mark]
-    left = sum(other in cell for row in rows for cell in row for other in others)
+    others = [other for other in "\t;" if other != mark and any(other in line for line in lines)]
+    left = sum(other in cell for other in others for row in rows for cell in row)
     return widths.most_common(1)[0][1] / len(rows), -left
 
 

@@ -4,15 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from tenfold.tables.columns import Reading
 from tenfold.tables.polling import Poll, Vote, answered_by
+from tenfold.tables.readings import Reading
 from tenfold.tables.remarks import Remarks
-from tenfold.tables.table import Table
+from tenfold.tables.store import Ask, Store
 
-Key: TypeAlias = tuple[Any, ...]
-"""A column's name, and for a reading as a given kind, that kind and the items of a style."""
-Loader: TypeAlias = Callable[[int, Iterable[str]], Table]
-"""Gives the batch at a position as a table by itself, with these columns at hand."""
+Loader: TypeAlias = Callable[[int, Iterable[str]], Store]
+"""Gives the batch at a position by itself, with these columns at hand."""
 
 
 @dataclass(frozen=True)
@@ -21,40 +19,39 @@ class Settled:
     remarks: Remarks | None
 
 
-def polled(table: Table, key: Key, script: Sequence[Any]) -> tuple[Reading, list[Vote]]:
+def polled(batch: Store, ask: Ask, script: Sequence[Any]) -> tuple[Reading, list[Vote]]:
     """A batch's reading under a script, and its evidence."""
-    table, poll = table.unread(), Poll(script)
+    poll = Poll(script)
     with answered_by(poll):
-        name, *asked = key
-        reading = table._forced(name, asked[0], dict(asked[1:])) if asked else table._inferred(name)
+        reading = batch.unread().reading(ask)
     return reading, poll.votes
 
 
-def settle(keys: Iterable[Key], count: int, load: Loader) -> dict[Key, Settled]:
+def settle(asks: Iterable[Ask], count: int, load: Loader) -> dict[Ask, Settled]:
     """The first batch drafts each script. Every pass over the batches confirms or corrects it."""
-    settled: dict[Key, Settled] = {}
-    counts = _drafted(dict.fromkeys(keys, (0, ())), load)
+    settled: dict[Ask, Settled] = {}
+    counts = _drafted(dict.fromkeys(asks, (0, ())), load)
     while counts:
         for position in range(count):
-            table = load(position, (key[0] for key in counts))
-            for key, each in counts.items():
-                each.add(position, table, key)
-        corrections = {key: each.correction() for key, each in counts.items()}
-        right = [key for key, correction in corrections.items() if correction is None]
-        settled |= {key: Settled(counts[key].script, counts[key].remarks) for key in right}
-        counts = _drafted({key: each for key, each in corrections.items() if each}, load)
+            batch = load(position, (ask.name for ask in counts))
+            for ask, each in counts.items():
+                each.add(position, batch, ask)
+        corrections = {ask: each.correction() for ask, each in counts.items()}
+        right = [ask for ask, correction in corrections.items() if correction is None]
+        settled |= {ask: Settled(counts[ask].script, counts[ask].remarks) for ask in right}
+        counts = _drafted({ask: each for ask, each in corrections.items() if each}, load)
     return settled
 
 
-def _drafted(starts: Mapping[Key, tuple[int, Sequence[Any]]], load: Loader) -> dict[Key, "_Count"]:
+def _drafted(starts: Mapping[Ask, tuple[int, Sequence[Any]]], load: Loader) -> dict[Ask, "_Count"]:
     """Each start is the answers that are known, and the batch that is to guess the rest."""
     counts = {}
     for position in {position for position, _ in starts.values()}:
-        own = {key: known for key, (at, known) in starts.items() if at == position}
-        table = load(position, (key[0] for key in own))
-        for key, known in own.items():
-            _, votes = polled(table, key, known)
-            counts[key] = _Count([*known, *(vote.answer for vote in votes[len(known) :])])
+        own = {ask: known for ask, (at, known) in starts.items() if at == position}
+        batch = load(position, (ask.name for ask in own))
+        for ask, known in own.items():
+            _, votes = polled(batch, ask, known)
+            counts[ask] = _Count([*known, *(vote.answer for vote in votes[len(known) :])])
     return counts
 
 
@@ -66,16 +63,16 @@ class _Count:
     changed_by: dict[int, int] = field(default_factory=dict)
     """For each question, the last batch that changed its answer."""
 
-    def add(self, position: int, table: Table, key: Key) -> None:
-        reading, votes = polled(table, key, self.script)
+    def add(self, position: int, batch: Store, ask: Ask) -> None:
+        reading, votes = polled(batch, ask, self.script)
         if position:
             votes = [old.joined(new) for old, new in zip(self.votes, votes, strict=True)]
             for question, (old, new) in enumerate(zip(self.votes, votes, strict=True)):
                 if old.answer != new.answer:
                     self.changed_by[question] = position
         self.votes = votes
-        if len(key) == 1:
-            remarks = Remarks.of(table._source_cells(key[0]), reading)
+        if ask.kind is None:
+            remarks = Remarks.of(batch.cells(ask.name), reading)
             self.remarks = self.remarks.joined(remarks) if self.remarks else remarks
 
     def correction(self) -> tuple[int, Sequence[Any]] | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import partial
 from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import polars as pl
 
@@ -25,7 +25,8 @@ def write_sheet(frames: Iterable[pl.DataFrame], file: BinaryIO) -> None:
     kept, height = [], 0
     for each in frames:
         height += each.height
-        kept += [each] * (height <= _MOST_ROWS)
+        if height <= _MOST_ROWS:
+            kept.append(each)
     check_sheet_height(height)
     frame = pl.concat(kept)
     _check_fits(frame.width, _MOST_COLUMNS, "columns")
@@ -64,7 +65,7 @@ def _fill(book: Any, frame: pl.DataFrame) -> None:
 
 
 def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
-    """The untyped `write` would make "=1+1" a formula."""
+    """The untyped `write` would make "=1+1" a formula, and an address a link."""
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter takes such a string for finished XML, unless it comes in pieces.
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
@@ -93,13 +94,12 @@ def _storable(column: pl.Series) -> pl.Series:
     if column.dtype in (pl.Date, pl.Datetime) and (dates.in_utc(column) >= _FIRST_DAY).all():
         return column
     text = as_text(column)
-    longest = text.str.len_chars().fill_null(0).to_numpy().max(initial=0)
-    _check_fits(int(longest), _MOST_CHARACTERS, "characters in one cell")
+    longest = cast(int, text.str.len_chars().max() or 0)
+    _check_fits(longest, _MOST_CHARACTERS, "characters in one cell")
     return text
 
 
 def _cell_writer(book: Any, sheet: Any, column: pl.Series) -> tuple[Callable[..., object], Any]:
-    # The untyped `write` would turn "=1+1" into a formula and an address into a link.
     if column.dtype == pl.String:
         return partial(write_text, sheet), None
     if column.dtype == pl.Boolean:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, Unpack
 
@@ -12,13 +13,12 @@ from tenfold.tables import limits
 from tenfold.tables.conditions import rows_meeting
 from tenfold.tables.conventions import Conventions
 from tenfold.tables.databases.address import Address, is_address
-from tenfold.tables.databases.reading import read_database
 from tenfold.tables.delimited import read_delimited
 from tenfold.tables.files import TextReader, read_file
-from tenfold.tables.frames import from_mapping, from_pandas
 from tenfold.tables.options import ReadOptions, given_options
 from tenfold.tables.paths import expanded
 from tenfold.tables.saved import Saved
+from tenfold.tables.sparing import read_sparingly
 from tenfold.tables.table import Table
 
 
@@ -36,7 +36,7 @@ Source: TypeAlias = (
 
 def read(source: Source, **options: Unpack[ReadOptions]) -> pl.DataFrame:
     """Read a file, a database or a frame into typed columns. An ambiguous column is an error."""
-    table = open_table(source, **options)
+    table = open_table(source, (), partial(read_sparingly, None), **options)
     table.type_columns(table.columns)
     return pl.DataFrame([table.column(name) for name in table.columns])
 
@@ -95,6 +95,8 @@ def open_saved(
     """With `batch_cells`, the table may hold only the first rows, and `Saved.pieces` them all."""
     path: Path | None
     if is_address(source):
+        from tenfold.tables.databases.reading import read_database
+
         address = Address.of(source)
         path, (name, saved) = address.path, read_database(address, options, batch_cells)
     elif "query" in options:
@@ -131,6 +133,8 @@ def _frame(source: object) -> pl.DataFrame:
         return source
     if isinstance(source, pl.LazyFrame):
         return source.collect()
+    from tenfold.tables.frames import from_mapping, from_pandas
+
     if isinstance(source, Mapping):
         return from_mapping(source)
     if hasattr(source, "iloc") and hasattr(source, "columns"):

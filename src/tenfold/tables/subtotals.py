@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from tenfold.arrays import BoolArray, FloatArray
 from tenfold.tables import numerals
 from tenfold.tables.keys import PADDING
-from tenfold.tables.pieces import Rows, compact
+from tenfold.tables.pieces import Rows
 
 _WORDS = r"(?:sub-?)?totals?|(?:zwischen)?summe|(?:gesamt)?ergebnis|sous-total"
 _LABEL = rf"(?i)^\s*(?:(?:.* )?(?:{_WORDS})\W*|(?:{_WORDS}):? .*)$"
@@ -20,7 +18,7 @@ _LABEL = rf"(?i)^\s*(?:(?:.* )?(?:{_WORDS})\W*|(?:{_WORDS}):? .*)$"
 _LAST_ROWS = 8
 
 
-def find_subtotals(rows: Rows) -> list[BoolArray]:
+def find_subtotals(rows: Rows) -> list[pl.Series]:
     """For each piece, which of `rows` are subtotals or their grand total; nothing if none are.
 
     Labels alone are not enough, since "Colgate Total" is a product: the sums must be right too.
@@ -29,11 +27,10 @@ def find_subtotals(rows: Rows) -> list[BoolArray]:
     places = {at for row in last for at, cell in enumerate(row) if re.match(_LABEL, cell or "")}
     for position in sorted(places):
         labelled = [
-            compact(labels.str.contains(_LABEL).fill_null(False).to_numpy())
-            for labels in rows.column(position)
+            labels.str.contains(_LABEL).fill_null(False) for labels in rows.column(position)
         ]
         columns = map(rows.column, range(len(last[0])))
-        are_several = sum(map(np.count_nonzero, labelled)) > 1
+        are_several = sum(int(marks.sum()) for marks in labelled) > 1
         if are_several and any(_adds_up(cells, labelled) for cells in columns):
             return labelled
     return []
@@ -53,13 +50,13 @@ def ends_in_sum(column: Iterable[pl.Series]) -> bool:
     return any(tally.ends_in_sum for tally in _best(tallies))
 
 
-def _adds_up(column: Iterable[pl.Series], labelled: Sequence[BoolArray]) -> bool:
+def _adds_up(column: Iterable[pl.Series], labelled: Sequence[pl.Series]) -> bool:
     """Whether each labelled cell that follows a group of rows is their sum."""
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
     has_begun = False
     for text, marks in zip(column, labelled, strict=True):
         if marks.any() and not has_begun:
-            if not numerals.looks_like_number((text[int(marks.argmax())] or "").strip(PADDING)):
+            if not numerals.looks_like_number((text[marks.arg_max() or 0] or "").strip(PADDING)):
                 return False
             has_begun = True
         for mark, numbers in _numbers(text, tallies):
@@ -83,30 +80,31 @@ class _Tally:
         is_close = math.isclose(self.total, self.last, rel_tol=1e-4)
         return bool(self.last) and self.parts > 2 and is_close
 
-    def add_parts(self, numbers: FloatArray) -> None:
-        parts = np.append(self.last, numbers[:-1])
-        with np.errstate(all="ignore"):
-            self.total += parts.sum()
-        self.parts += int(np.count_nonzero(parts))
+    def add_parts(self, numbers: pl.Series) -> None:
+        parts = pl.Series([self.last]).append(numbers.head(-1))
+        self.total += float(parts.sum())
+        self.parts += int((parts != 0).sum())
         self.last = numbers[-1]
 
-    def add_groups(self, numbers: FloatArray, labelled: BoolArray) -> None:
+    def add_groups(self, numbers: pl.Series, labelled: pl.Series) -> None:
         """The last group is left open, for the next piece to go on with."""
-        ends, group = np.flatnonzero(labelled), np.cumsum(labelled)[~labelled]
-        sizes = np.bincount(group, minlength=len(ends) + 1)
-        with np.errstate(all="ignore"):
-            sums = np.bincount(group, numbers[~labelled], len(ends) + 1).astype(float)
-            sizes[0], sums[0] = sizes[0] + self.parts, sums[0] + self.total
-            right = np.isclose(sums[:-1], numbers[ends], rtol=1e-3)
-        self.all_right &= bool(right[sizes[:-1] > 0].all())
-        self.has_group |= bool(((sizes[:-1] > 1) & (sums[:-1] != 0)).any())
-        self.parts, self.total = sizes[-1], sums[-1]
+        start = 0
+        for end in labelled.arg_true():
+            size = self.parts + end - start
+            total = self.total + float(numbers[start:end].sum())
+            if size and not math.isclose(total, numbers[end], rel_tol=1e-3, abs_tol=1e-8):
+                self.all_right = False
+                return
+            self.has_group |= size > 1 and total != 0
+            self.parts, self.total, start = 0, 0.0, end + 1
+        self.parts += len(numbers) - start
+        self.total += float(numbers[start:].sum())
 
 
-def _numbers(text: pl.Series, tallies: Mapping[str, _Tally]) -> Iterator[tuple[str, FloatArray]]:
+def _numbers(text: pl.Series, tallies: Mapping[str, _Tally]) -> Iterator[tuple[str, pl.Series]]:
     for mark, plain in numerals.under_each_mark(text.str.strip_chars(PADDING)).items():
         tallies[mark].unread += plain.null_count()
-        yield mark, plain.cast(pl.Float64, strict=False).fill_null(0).to_numpy()
+        yield mark, plain.cast(pl.Float64, strict=False).fill_null(0)
 
 
 def _best(tallies: Mapping[str, _Tally]) -> list[_Tally]:

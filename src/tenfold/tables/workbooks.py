@@ -3,10 +3,9 @@
 import logging
 import zipfile
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
-import numpy as np
 import polars as pl
+from fastexcel import ExcelReader, ExcelSheet, FastExcelError, read_excel
 
 from tenfold.errors import TenfoldError, quoted, suggestion
 from tenfold.notices import Notice
@@ -21,32 +20,27 @@ from tenfold.tables.saved import Saved
 from tenfold.tables.wording import first_line
 from tenfold.tables.xlsx import checked_archive
 
-if TYPE_CHECKING:
-    from fastexcel import ExcelReader, ExcelSheet
-
 # Without a handler, fastexcel's remark on each empty column would reach the terminal.
 logging.getLogger("fastexcel").addHandler(logging.NullHandler())
 
 
 def read_workbook(data: bytes, name: str, options: ReadOptions, needed: Collection[str]) -> Saved:
-    import fastexcel
-
     try:
-        book = fastexcel.read_excel(checked_archive(data, name) if data.startswith(b"PK") else data)
+        book = read_excel(checked_archive(data, name) if data.startswith(b"PK") else data)
         return _read_book(book, name, options, needed)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile, RuntimeError) as error:
+    except (FastExcelError, zipfile.BadZipFile, RuntimeError) as error:
         raise TenfoldError(
             f"{name} cannot be opened as a workbook: {first_line(error)}. If it has a password or "
             "is a zip archive, save the table as a plain xlsx or CSV file."
         ) from error
 
 
-def _as_text(book: "ExcelReader", sheet: str) -> "ExcelSheet":
+def _as_text(book: ExcelReader, sheet: str) -> ExcelSheet:
     return book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string")
 
 
 def _best_sheet(
-    book: "ExcelReader", needed: Collection[str], options: ReadOptions
+    book: ExcelReader, needed: Collection[str], options: ReadOptions
 ) -> tuple[str, pl.DataFrame]:
     """The first visible sheet with a table that has the needed columns, or else the nearest."""
     best, best_fit = ("", pl.DataFrame()), (-1, False, 0)
@@ -93,7 +87,7 @@ def _holds_table(grid: pl.DataFrame) -> bool:
 
 
 def _read_book(
-    book: "ExcelReader", name: str, options: ReadOptions, needed: Collection[str]
+    book: ExcelReader, name: str, options: ReadOptions, needed: Collection[str]
 ) -> Saved:
     if (given := options.get("table", options.get("sheet"))) is not None:
         sheet = _named_sheet(book.sheet_names, str(given), name)
@@ -109,7 +103,7 @@ def _read_book(
 
 
 def _read_sheet(
-    book: "ExcelReader", sheet: str, grid: pl.DataFrame, name: str, options: ReadOptions
+    book: ExcelReader, sheet: str, grid: pl.DataFrame, name: str, options: ReadOptions
 ) -> Saved:
     start = _start(grid, name, options)
     below = grid.slice(start.first_row)
@@ -121,7 +115,7 @@ def _read_sheet(
 
 
 def _with_values(
-    text: pl.DataFrame, book: "ExcelReader", sheet: str, first_row: int, body: Body
+    text: pl.DataFrame, book: ExcelReader, sheet: str, first_row: int, body: Body
 ) -> pl.DataFrame:
     """Put back the numbers, dates and booleans. As text, a number has only nine decimals."""
     [kept] = body.rows.kept
@@ -131,7 +125,7 @@ def _with_values(
             sheet,
             header_row=None,
             skip_rows=first_row,
-            n_rows=int(np.flatnonzero(kept)[-1]) + 1,
+            n_rows=kept.arg_true()[-1] + 1,
             schema_sample_rows=None,
             dtypes="float" if as_numbers else None,
         )

@@ -1,7 +1,6 @@
 """Output files, which appear whole or not at all and never replace an input."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -66,7 +65,7 @@ def whole_file(path: PathLike) -> Iterator[Path]:
     """A temporary path beside `path`, which takes its place only if the block succeeds."""
     # Writing through a link leaves the link in place.
     target = Path(os.path.realpath(expanded(path)))
-    temporary = target.with_name(f".{secrets.token_hex(6)}.partial{target.suffix}")
+    temporary = target.with_name(f".{os.urandom(6).hex()}.partial{target.suffix}")
     try:
         if target.exists() and not target.is_file():
             raise TenfoldError(f'"{path}" is not a regular file. Choose another --out.')

@@ -88,7 +88,7 @@ def _check_has_classes(table: Table, name: str, positive: object) -> None:
 
 
 def _sides(target: Target, positive: object, against: object) -> tuple[int, int | None]:
-    second = None if against is None else _position(target, against, "--against")
+    second = None if against is None else _position(target, against, "--against").to_numpy()
     if positive is None:
         first = 1 if second is None else 1 - second
     else:
@@ -111,8 +111,8 @@ def _rest_beside(name: str) -> str:
 
 
 def _by_condition(table: Table, focus: str, against: str | None) -> Classes:
-    chosen = rows_meeting(table, focus, "--focus")
-    others = ~chosen if against is None else rows_meeting(table, against, "--against")
+    chosen = rows_meeting(table, focus, "--focus").to_numpy()
+    others = ~chosen if against is None else rows_meeting(table, against, "--against").to_numpy()
     if not (others & ~chosen).any():
         remedy = "Narrow it" if against is None else "Narrow it, or change --against"
         raise TenfoldError(f"--focus {focus!r} leaves no row to compare with. {remedy}.")
