@@ -42,6 +42,7 @@ def test_cells_that_speak_for_themselves_are_written_as_they_were(write):
 def test_a_number_in_quotes_is_that_number(after, write):
     table = write("t.csv", EUROPEAN)
     assert after(table, Fill(columns="share", value="1.125"))["share"] == [1.5, 1.125, 2.5]
+    assert after(table, KeepRows(column="kg", min="1.125"))["id"] == [1, 2]
     recode = Recode(columns="kg", values={"1.5": "2.125", "2.25": "3.375"})
     assert after(table, recode)["kg"] == [2.125, 3.375, 0.125]
     assert Recipe([recode]).fit(table).changes[0].changed == {"kg": 2}

@@ -74,6 +74,9 @@ def test_untouched_cells_are_written_as_they_were(write, capsys):
             'do = "pca"\ncolumns = "y"',
             'Step 2 (pca): "columns" needs numbers, but "y" has "a" in row 1.',
         ),
+        ('do = "calculate"\ninto = " "\nadd = ["x", "x"]', '"into" is empty. Give a name.'),
+        ('do = "date_parts"\nparts = []', '"parts" is missing or empty'),
+        ('do = "keep_rows"\ncolumn = "x"\nmin = 2024-02-03T12:00:00', "a bound is a whole day"),
         ('do = "discretize"\nedges = [1]\nlabels = ["a"]', '"labels" has 1 entries for 2 bins'),
         (
             'do = "convert"\ncolumns = "x"\nunit = "kg"\nto = "m"',
@@ -178,6 +181,16 @@ def test_a_saved_model_holds_neither_the_rows_nor_the_address_of_a_joined_table(
     assert scored.columns == [*new.columns, "probability", "selected"]
     assert scored["probability"].to_list()[:19] == model.score(new)["probability"].to_list()[:19]
     assert scored.height == 20
+
+
+def test_a_plain_recipe_loads_no_learner_and_no_unused_step(write):
+    arguments = ["prepare", write("t.csv", TABLE), "--recipe", write("r.toml", FILL)]
+    unused = {"tenfold.learners", "tenfold.metrics", "tenfold.preparation.coding", "numpy.random"}
+    code = (
+        "import sys; from tenfold.cli import main\n"
+        f"assert not main({arguments}) and not {unused} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 
 
 def test_the_manual_names_every_step_and_key():

@@ -8,11 +8,11 @@ from tenfold.arrays import FloatArray, IntArray
 
 
 def without_blanks(ordered: FloatArray) -> FloatArray:
-    return ordered[: int(np.searchsorted(ordered, np.nan))]
+    return ordered[: np.searchsorted(ordered, np.nan)]
 
 
 def distinct_values(known: FloatArray) -> FloatArray:
-    return known[np.append(True, known[1:] != known[:-1])[: len(known)]]
+    return known.compress(np.append(True, known[1:] != known[:-1])[: len(known)])
 
 
 def quantile(at_rank: Callable[[int], float], count: int, share: float) -> float:

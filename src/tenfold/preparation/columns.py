@@ -175,6 +175,9 @@ class DateParts(Step):
     columns: Sequence[str] = ()
     parts: Sequence[CalendarPart] = ("year", "month", "weekday")
 
+    def check(self) -> None:
+        self._needs("parts")
+
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         fitting.refuse_set_aside([table.find(name, "columns") for name in self.columns])
         formulas: dict[str, Formula] = {}
@@ -200,6 +203,7 @@ class Lag(Step):
 
     def check(self) -> None:
         self._needs("columns")
+        self._needs("periods")
         self._at_least(1, "periods")
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
-from typing import Literal
+from datetime import date, datetime, time
+from typing import Any, Literal
 
 import numpy as np
 
+from tenfold.errors import TenfoldError
 from tenfold.models.preparation import as_day
 from tenfold.models.transforms.formulas import Binned, Formula
 from tenfold.models.transforms.rolling import EPOCH
 from tenfold.models.transforms.rows import Complete, Distinct, Filter
 from tenfold.preparation.fitting import Fitting, column_of
 from tenfold.preparation.step import Step
-from tenfold.preparation.values import Cell, lookup_of
+from tenfold.preparation.values import Cell, lookup_of, unquoted
 from tenfold.tables.composed import Composed
 
 _BOUNDS = ("min", "above", "max", "below")
@@ -59,19 +60,24 @@ class KeepRows(Step):
         if not self._given(*_BOUNDS, "values", "without"):
             self._one_of(*_BOUNDS, "values", "without")
         for key in self._given(*_BOUNDS):
-            if isinstance(bound := getattr(self, key), str):
-                as_day(bound, f'"{key}"')
+            self._bound(key)
+
+    def _bound(self, key: str) -> float | date:
+        bound: Any = unquoted(getattr(self, key))
+        if isinstance(bound, datetime) and bound.time() != time():
+            raise TenfoldError(f'"{key}" is {bound}, but a bound is a whole day. Give no time.')
+        return as_day(bound, f'"{key}"') if isinstance(bound, date | str) else bound
 
     def fit(self, table: Composed, fitting: Fitting) -> Composed:
         return fitting.use(Filter(tuple(self._faults(table))), table)
 
     def _faults(self, table: Composed) -> Iterator[Formula]:
         for key in self._given(*_BOUNDS):
-            bound = getattr(self, key)
-            is_date = isinstance(bound, date | str)
+            bound = self._bound(key)
+            is_date = isinstance(bound, date)
             column = column_of(table, self.column, "column", "date" if is_date else "number")
             # A day includes all of its hours, so what is after it starts on the next one.
-            edge = (as_day(bound, "") - EPOCH).days if is_date else bound
+            edge = (bound - EPOCH).days if isinstance(bound, date) else bound
             if key in ("above", "max"):
                 edge = edge + 1 if is_date else np.nextafter(edge, np.inf)
             is_lower = key in ("min", "above")

@@ -121,6 +121,8 @@ def with_choices(given: object, choices: Iterable[str]) -> str:
 
 def _checked(key: str, value: object, hint: Any) -> Any:
     found = _as(hint, value)
+    if hint in (str, str | None) and isinstance(found, str) and not found.strip():
+        raise TenfoldError(f'"{key}" is empty. Give a name.')
     if found is not _WRONG:
         return found
     shown = one_line(without_password(f'"{value}"' if isinstance(value, str) else str(value)))
