@@ -88,7 +88,7 @@ def _check_has_classes(table: Table, name: str, positive: object) -> None:
 
 
 def _sides(target: Target, positive: object, against: object) -> tuple[int, int | None]:
-    second = None if against is None else _position(target, against, "--against").to_numpy()
+    second = None if against is None else _position(target, against, "--against")
     if positive is None:
         first = 1 if second is None else 1 - second
     else:
