@@ -251,7 +251,7 @@ def test_a_column_dropped_in_the_folds_is_not_needed_or_called_used(steps, neede
         }
     )
     result = tenfold.compare(table, target="y", recipe=steps, learners=["logistic"], folds=3)
-    assert set(result.model.features) == set(needed.split())
+    assert set(result.to_dict()["features"]) == set(result.model.features) == set(needed.split())
     assert "sensitive_column" not in {each.code for each in result.notices}
     result.model.save(tmp_path / "model.tenfold")
     scored = tenfold.score(tmp_path / "model.tenfold", table.select(needed.split()), reasons=1)

@@ -33,7 +33,13 @@ def test_notices_that_could_change_the_decision_come_first(html, campaign):
 
 def test_it_tells_what_went_in_and_how_to_repeat_it(html, campaign):
     section = unescape(html(campaign).split('<section id="data"')[1].split("</section>")[0])
-    for told in (campaign.command, "customer_id", "region", f"Tenfold {tenfold.__version__}"):
+    for told in (
+        campaign.command,
+        "customer_id",
+        "region",
+        "LightGBM",
+        f"Tenfold {tenfold.__version__}",
+    ):
         assert told in section
 
 

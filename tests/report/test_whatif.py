@@ -67,9 +67,11 @@ def test_it_opens_on_the_recommendation_and_returns_to_it(show, compare):
         assert text(page, "cutoff") == number(decision.cutoff)
         assert text(page, "amount") == money(result.metrics[result.best]["profit"].value)
         expect(page.locator("#plot-profit").get_by_text("forecast")).to_be_visible()
+        expect(page.locator("#plot-profit .mark-area path")).to_be_visible()
         enter(page, revenue=25)
         expect(page.locator("#block-profit h3")).to_contain_text("What if")
         expect(page.locator("#plot-profit").get_by_text("forecast")).to_have_count(0)
+        expect(page.locator("#plot-profit .mark-area path")).to_be_hidden()
         assert page.inner_text(".forecast") == forecast
         page.click('[type="reset"]')
 

@@ -40,3 +40,8 @@ def test_a_regression_has_the_sheets_that_apply(workbook, customers):
     book = workbook(tenfold.evaluate(customers, target="x", scores=["z"]))
     assert "residuals" in book
     assert not {"gains", "confusion", "importance"} & set(book.sheetnames)
+
+
+def test_only_a_comparison_has_one(workbook, customers):
+    with pytest.raises(tenfold.TenfoldError, match="A DataFrame has no workbook"):
+        workbook(customers)

@@ -31,12 +31,12 @@ Chart: TypeAlias = "TopLevelMixin"
 
 
 def profit(result: Comparison) -> Chart:
-    """A campaign's profit at each depth of the list, with the forecast and its interval."""
+    """A campaign's profit at each depth of the list, with its 95% band and the forecast."""
     return money.profit(result).chart()
 
 
 def cost(result: Comparison) -> Chart:
-    """The cost of errors at each depth of the list, with the forecast and its interval."""
+    """The cost of errors at each depth of the list, with its 95% band and the forecast."""
     return money.cost(result).chart()
 
 

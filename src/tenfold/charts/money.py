@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.charts.drawing import Axis, Drawing, Spec, quantity
-from tenfold.charts.lines import model_lines, zero_line
+from tenfold.charts.lines import colors, model_lines, zero_line
 from tenfold.charts.ranking import DEPTH, usual_depth
 from tenfold.charts.theme import INK
 from tenfold.errors import TenfoldError
@@ -36,7 +36,7 @@ def profit(result: Comparison) -> Drawing:
 
 
 def profit_of(result: Comparison, table: pl.DataFrame) -> Drawing:
-    """`table` holds model, share, cutoff and profit."""
+    """`table` holds model, share, cutoff, profit and margin."""
     drawing = _by_depth(
         result,
         table,
@@ -78,9 +78,12 @@ def _by_depth(
     under: list[Spec],
 ) -> Drawing:
     share = result.decision.share if result.decision else None
+    if table["margin"].count():
+        reading += f" The band is the 95% interval of {result.best} at the given prices."
+        under = [_band(result, y), *under]
     drawing = model_lines(
         result,
-        table.select("model", "share", "cutoff", y.field),
+        table.select("model", "share", "cutoff", y.field, "margin"),
         name=y.field,
         title=f"{y.title} by depth of the list",
         reading=reading,
@@ -92,6 +95,18 @@ def _by_depth(
     )
     params = [*drawing.spec["params"], {"name": "validated", "value": True}]
     return replace(drawing, spec={**drawing.spec, "params": params})
+
+
+def _band(result: Comparison, y: Axis) -> Spec:
+    return {
+        "transform": [
+            {"filter": f"isValid(datum.margin) && isValid(datum.{y.field})"},
+            {"calculate": f"datum.{y.field} - datum.margin", "as": "low"},
+            {"calculate": f"datum.{y.field} + datum.margin", "as": "high"},
+        ],
+        "mark": {"type": "area", "opacity": 0.16, "color": colors(result)[result.best]},
+        "encoding": {"y": quantity("low"), "y2": {"field": "high"}},
+    }
 
 
 def _forecast(share: float, y: Axis, found: Estimate) -> Spec:

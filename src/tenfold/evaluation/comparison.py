@@ -16,7 +16,8 @@ from tenfold.evaluation.cautions.sensitive import selection_rates
 from tenfold.evaluation.description_length import DescriptionLength
 from tenfold.evaluation.explaining import Explanation
 from tenfold.evaluation.measuring import Curves
-from tenfold.evaluation.money_curve import money_curve, selected_per_head
+from tenfold.evaluation.money_curve import SHARES, money_curve, selected_per_head
+from tenfold.evaluation.money_margin import money_margins
 from tenfold.evaluation.predictions import Predictions
 from tenfold.evaluation.stakes import Action, Stakes
 from tenfold.evaluation.trained import Trained
@@ -48,6 +49,8 @@ class Comparison:
     """The name of the table."""
     rows: int
     rows_read: int
+    features: tuple[str, ...]
+    """The columns that the model reads, in the order of the table."""
     set_aside: tuple[SetAside, ...]
     split: str
     """How rows were held out, in words."""
@@ -105,11 +108,6 @@ class Comparison:
     def goal(self) -> str:
         """What is predicted, in words."""
         return self.target.name + (f" = {self.positive}" if self.positive else "")
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        """The columns that the model reads, without those that a recipe has dropped."""
-        return self.trained.model.features if self.trained else ()
 
     @property
     def payoff(self) -> Payoff | None:
@@ -206,7 +204,7 @@ class Comparison:
     def curves(self) -> Curves:
         return Curves(self.predictions, self.seed)
 
-    @cached_property
+    @property
     def profit(self) -> pl.DataFrame:
         """What a campaign earns at each depth. Its peak is not a forecast: see `decision`."""
         if self.stakes.terms.campaign is None:
@@ -217,8 +215,14 @@ class Comparison:
 
     @cached_property
     def money(self) -> pl.DataFrame:
-        """model, share, cutoff; positives, revenue and cost per head; `profit` in a campaign."""
-        return money_curve(self.stakes, self.actions)
+        """model, share, cutoff; positives, revenue and cost per head; `profit` in a campaign.
+
+        `margin` is half the 95% interval of the best model's profit, or of its cost per row.
+        """
+        curve = money_curve(self.stakes, self.predictions, self.actions)
+        margins = money_margins(self.stakes, self.actions[self.best], SHARES)
+        own = pl.DataFrame({"model": self.best, "share": SHARES, "margin": margins}).fill_nan(None)
+        return curve.join(own, on=["model", "share"], how="left", maintain_order="left")
 
     @property
     def selected_per_head(self) -> dict[str, float]:

@@ -83,9 +83,13 @@ class Contest:
             apparent=self._trial(whole, [own]).predictions if is_bootstrap else None,
             lengths=self._lengths(whole) if metric == "mdl" else None,
         )
+        trained = self._trained(experiment, whole, result)
+        # A recipe may have left the model fewer columns than the table has.
+        used = trained.model.schema.first_slots
         result = replace(
             result,
-            trained=self._trained(experiment, whole, result),
+            trained=trained,
+            features=tuple(name for name in result.features if name in used),
             failures=experiment.failures,
             learning_curve=self._learning_curve(splits, result) if learning_curve else None,
         )

@@ -103,6 +103,7 @@ def judge(
         source=dataset.table.name,
         rows=len(dataset.actual) if counts is None else int(counts.sum()),
         rows_read=dataset.rows_read,
+        features=tuple(dataset.features.columns),
         set_aside=dataset.set_aside,
         split=split,
         predictions=trial.predictions,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from tenfold.charts.lines import colors
@@ -28,11 +29,11 @@ def is_on_curve(result: Comparison) -> bool:
 
 def _curve(result: Comparison, model: str) -> pl.DataFrame:
     curve = result.money.filter(pl.col("model") == model)
-    curve = curve.select("share", "cutoff", "positives", "revenue", "cost")
+    curve = curve.select("share", "cutoff", "positives", "revenue", "cost", "margin")
     share = result.decision.share if result.decision else None
     parts = [curve]
     if model == result.best and share and share < 1 and is_on_curve(result):
-        point, gap = _recommended(result, share), pl.col("share") - share
+        point, gap = _recommended(result, curve, share), pl.col("share") - share
         parts = [
             curve.filter(gap < -_SLACK).vstack(point),
             point.vstack(curve.filter(gap > _SLACK)),
@@ -44,12 +45,13 @@ def _curve(result: Comparison, model: str) -> pl.DataFrame:
     return pl.concat(parts).unique("share", maintain_order=True)
 
 
-def _recommended(result: Comparison, share: float) -> pl.DataFrame:
+def _recommended(result: Comparison, curve: pl.DataFrame, share: float) -> pl.DataFrame:
     """The recommended list as a point of the curve, so that both give the same figures."""
     point = {
         "share": share,
         "cutoff": result.actions[result.best].cutoff,
         **result.selected_per_head,
+        "margin": np.interp(share, curve["share"], curve["margin"].to_numpy()),
     }
     return pl.DataFrame([point], schema=dict.fromkeys(point, pl.Float64))
 

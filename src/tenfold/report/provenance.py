@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 Run: TypeAlias = "Comparison | Segmentation"
 Repeatable: TypeAlias = "Run | Monitoring"
 
-_MEASURING = {"polars": "Polars", "numpy": "NumPy", "scipy": "SciPy"}
-_TRAINING = {"sklearn": "scikit-learn", "lightgbm": "LightGBM"}
+_LIBRARIES = {"polars": "Polars", "numpy": "NumPy", "scipy": "SciPy", "sklearn": "scikit-learn"}
 
 
 def data_section(result: Repeatable, facts: Iterable[Fact], *more: Block) -> Section:
@@ -73,7 +72,11 @@ def _versions(result: Repeatable) -> Iterator[str]:
     """Only libraries that are loaded can have had a part in the result."""
     yield f"Tenfold {tenfold.__version__}"
     yield f"Python {platform.python_version()}"
-    is_trained = isinstance(result, Comparison) and result.trained
-    for module, name in (_MEASURING | (_TRAINING if is_trained else {})).items():
+    for module, name in _LIBRARIES.items():
         if version := getattr(sys.modules.get(module), "__version__", None):
             yield f"{name} {version}"
+    if isinstance(result, Comparison) and result.trained:
+        from importlib.metadata import distributions
+
+        # It is called through its C API, so its package is never loaded.
+        yield from (f"LightGBM {each.version}" for each in distributions(name="lightgbm"))

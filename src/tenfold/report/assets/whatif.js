@@ -106,6 +106,7 @@ function chartTable(inputs) {
     share: column((_, share) => share),
     cutoff: column((curve, share) => cutoffAt(terms, inputs, curve, share)),
     [terms.measure]: column((curve, share) => amountAt(terms, inputs, curve, share)),
+    margin: column((curve, _, at) => (isAsGiven(inputs) ? curve.margin[at] : null)),
   };
 }
 
