@@ -230,3 +230,13 @@ def test_the_number_of_threads_changes_no_digit(tmp_path):
         for threads in ("1", "5")
     }
     assert len(answers) == 1
+
+
+def test_a_small_cube_waits_for_no_library_that_it_does_not_use(tmp_path):
+    (table := tmp_path / "t.csv").write_text("shop,day,price\nA,2024-01-31,1.5\nb,2024-02-01,2\n")
+    arguments = ["cube", str(table), "--by=shop", "--by=day", "--measure=sum:price", "--subtotals"]
+    code = (
+        f"import sys; from tenfold.cli import main; assert not main({arguments})\n"
+        "assert not {'numpy', 'rich', 'docstring_parser', 'tenfold.models'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
