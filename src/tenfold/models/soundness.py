@@ -5,7 +5,7 @@ loops would follow out of their arrays. Any error means that the file is damaged
 """
 
 import math
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date
 from typing import Any, get_type_hints
@@ -15,7 +15,6 @@ import polars as pl
 
 from tenfold.arrays import FloatArray
 from tenfold.decisions import Campaign, CostMatrix, Rule, Top, class_costs
-from tenfold.errors import TenfoldError
 from tenfold.models.additive import Bins
 from tenfold.models.form_widths import answer_width, need
 from tenfold.models.model import Model
@@ -24,29 +23,32 @@ from tenfold.models.reference import Outlook, Reference, Spread
 from tenfold.models.schema import Column, Schema
 from tenfold.models.stored import FORMULAS, conforms
 from tenfold.models.transforms import columns, formulas, joining, rolling, rows
-from tenfold.tables import ReadOptions, open_table
+from tenfold.tables import ReadOptions
+from tenfold.tables.dates import ORDER_FORMATS
+from tenfold.tables.options import given_options
 
 _MOST_DAYS = 10**6
-_CELLS = {"number": ["1,5", "2"], "date": ["01/02/2020", "3"], "category": ["yes", "no"]}
+_KINDS = ("number", "date", "category")
+_STYLES: dict[str, Collection[str]] = {"decimal": (".", ","), "date_order": ORDER_FORMATS}
 
 
 def check_sound(fitted: Model | Preparation) -> None:
     with np.errstate(all="ignore"):
-        _check_inside_out(fitted, set())
+        _check_inside_out(fitted)
     if isinstance(fitted, Preparation):
         need(len(fitted.steps) == len(fitted.transforms))
 
 
-def _check_inside_out(value: Any, styles: set[object]) -> None:
+def _check_inside_out(value: Any) -> None:
     """A part is only tried out after all that it holds has been found sound."""
     if isinstance(value, tuple):
         for each in value:
             if not isinstance(each, str | float):
-                _check_inside_out(each, styles)
+                _check_inside_out(each)
     elif is_dataclass(value):
-        _check_inside_out(tuple(getattr(value, each.name) for each in fields(value)), styles)
+        _check_inside_out(tuple(getattr(value, each.name) for each in fields(value)))
         if isinstance(value, Column):
-            _check_column(value, styles)
+            _check_column(value)
         elif isinstance(value, Model):
             _check_model(value)
         elif isinstance(value, FORMULAS):
@@ -59,7 +61,7 @@ def _is_consistent(part: object) -> bool:
     match part:
         case Schema():
             names = [column.name for column in part.columns]
-            return len(set(names)) == len(names) and all(c.kind in _CELLS for c in part.columns)
+            return len(set(names)) == len(names) and all(c.kind in _KINDS for c in part.columns)
         case Top():
             return 0 <= part.amount <= (100 if part.is_percent else 2**62)
         case Rule():
@@ -116,17 +118,17 @@ def _are_shares(shares: FloatArray) -> bool:
     return bool((shares >= 0).all()) and math.isclose(shares.sum(), 1, abs_tol=1e-6)
 
 
-def _check_column(column: Column, styles: set[object]) -> None:
+def _check_column(column: Column) -> None:
     need(len(column.keys) == len(column.labels) and 0 <= column.unusable_share <= 1 + 1e-9)
     need(column.parts[0] == "value" and len(set(column.parts)) == len(column.parts))
     need(column.kind == "date" or len(column.parts) == 1)
-    style = (column.kind, *column.style.items())
-    if column.style and column.kind in _CELLS and style not in styles:
-        styles.add(style)
-        table = open_table(pl.DataFrame({"cell": _CELLS[column.kind]}))
-        # That these very cells are ambiguous is no fault of the style.
-        with suppress(TenfoldError):
-            table.convert("cell", column.kind, column.style)
+    _check_style(column.style)
+
+
+def _check_style(style: Mapping[str, str]) -> None:
+    need(all(value in _STYLES.get(key, [value]) for key, value in style.items()))
+    need(("true" in style) == ("false" in style))
+    given_options({"date_format": style.get("date_format")})
 
 
 def _check_formula(formula: formulas.Formula) -> None:
@@ -145,7 +147,7 @@ def _check_formula(formula: formulas.Formula) -> None:
 def _tried(formula: formulas.Formula) -> pl.Series:
     """Its values for a row of ones and a row of blanks."""
     plain = {
-        c.name: Column(c.name, c.kind if c.kind in _CELLS else "category", labels=("a",))
+        c.name: Column(c.name, c.kind if c.kind in _KINDS else "category", labels=("a",))
         for c in formula.inputs
     }
     probe = np.repeat([[1.0], [np.nan]], len(plain), axis=1)
