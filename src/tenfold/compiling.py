@@ -12,11 +12,11 @@ Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 
 class _QuickCache(FunctionCache):
-    """Loads a loop without first importing the whole compiler, which takes a quarter of a second.
+    """Loads a loop without first importing the whole compiler, as `cache=True` would.
 
-    A loop that is not in the cache still gets the compiler. Those imports also link random numbers,
-    hashing and linear algebra, so a loop here keeps to arithmetic on arrays. This leans on numba's
-    insides, which is why pyproject.toml bounds its version.
+    Those imports add a third to a short command's time, and numba has no public way to skip them.
+    So this leans on its insides, and pyproject.toml bounds its version. They also link random
+    numbers, hashing and linear algebra, so a loop here keeps to arithmetic on arrays.
     """
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

@@ -2,6 +2,7 @@ import re
 import signal
 import threading
 import time
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -37,6 +38,22 @@ def test_published_counts_of_rules(data):
 def test_an_item_counts_once_in_a_basket():
     frame = tenfold.rules([["tea", "jam", "jam"], ["tea"]], antecedents="tea")
     assert frame.select("consequent", "support", "confidence").rows() == [(["jam"], 0.5, 0.5)]
+
+
+@pytest.mark.parametrize(
+    "spelling", [str, float, lambda n: 10**9 + n, lambda n: f"é{n}" if n % 2 else n]
+)
+def test_more_items_than_the_shortcut_has_places_stay_apart(spelling):
+    baskets = [[spelling(n), spelling(n // 2)] for n in range(2, 70_002)]
+    counts = Counter(str(item).removesuffix(".0") for basket in baskets for item in basket)
+    frame = tenfold.itemsets(baskets, min_count=1, max_length=1)
+    assert {str(item): count for (item,), count, _ in frame.rows()} == counts
+
+
+@pytest.mark.parametrize("items", [255, 256, 257])
+def test_the_last_item_keeps_its_code(items):
+    frame = tenfold.rules([[0, items - 1]], min_count=1)
+    assert frame["consequent"].sort().to_list() == [[0], [items - 1]]
 
 
 def test_thresholds_are_inclusive():

@@ -1,12 +1,10 @@
-from unittest.mock import patch
-
 import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenfold.patterns import items
 from tenfold.patterns.items import BLANK, Items
 from tenfold.patterns.spelling import spelled, unspelled
+from tenfold.tables.keys import category_key
 
 CELLS = st.sampled_from(
     ["Tea", "tea", " tea", "TEA.", "9", "10", "09", "-1", "É", "é", "", "?", None]
@@ -19,15 +17,14 @@ def test_spellings_merge_under_the_most_common_one():
     assert codes.tolist() == [2, 2, 2, 1, 0, BLANK, BLANK]
 
 
-@given(st.lists(CELLS))
-def test_few_spellings_are_coded_as_many_are(cells):
-    few, few_codes = Items.coded(pl.Series(cells, dtype=pl.String))
-    with patch.object(items, "_FEW_SPELLINGS", -1):
-        many, many_codes = Items.coded(pl.Series(cells, dtype=pl.String))
-    assert (few.labels.to_list(), few_codes.tolist()) == (
-        many.labels.to_list(),
-        many_codes.tolist(),
-    )
+@given(st.lists(CELLS), st.randoms())
+def test_a_cell_keeps_its_key_and_order_changes_no_label(cells, random):
+    found, codes = Items.coded(pl.Series(cells, dtype=pl.String))
+    keys = [*map(category_key, found.labels), None]
+    assert [keys[code] for code in codes] == [category_key(cell or "") for cell in cells]
+    assert len(set(keys)) == len(keys)
+    random.shuffle(cells)
+    assert Items.coded(pl.Series(cells, dtype=pl.String))[0].labels.equals(found.labels)
 
 
 @given(st.lists(st.text('ab,"{} ', min_size=1).map(str.strip).filter(bool), min_size=1))

@@ -42,7 +42,8 @@ def _cells(codes: Sequence[IntArray], labels: pl.Series | None) -> pl.Series:
     # Labels are sorted and distinct, so these are 0, 1, 2...: each code is its own label.
     if labels.dtype == pl.Int64 and (labels[0], labels[-1]) == (0, len(labels) - 1):
         return pl.Series(np.concatenate(codes, dtype=np.int64))
-    return labels.gather(pl.Series(np.concatenate(codes)))
+    # Unlike `gather`, an index starts no query.
+    return labels[pl.Series(np.concatenate(codes))]
 
 
 def unlisted(lists: pl.Series) -> tuple[IntArray, pl.Series]:

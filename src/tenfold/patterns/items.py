@@ -1,8 +1,5 @@
 """Item labels as small whole numbers, free of letter case and stray spaces."""
 
-import math
-import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,12 +8,9 @@ import polars as pl
 
 from tenfold.arrays import IntArray
 from tenfold.errors import TenfoldError, suggestion
-from tenfold.tables.keys import PADDING, as_text, category_key, category_keys
+from tenfold.tables.keys import PADDING, as_text, category_keys
 
 BLANK = -1
-# Up to here, Python is done before the queries of Polars have started.
-_FEW_SPELLINGS = 500
-_WHOLE = re.compile(r"[+-]?[0-9]{1,18}")
 
 
 @dataclass(frozen=True)
@@ -41,27 +35,26 @@ class Items:
     def of_spellings(cls, spellings: pl.Series, uses: IntArray) -> tuple[Self, IntArray]:
         """As `coded`, for distinct cells and how often each occurs."""
         spellings = _plain(spellings)
-        if spellings.dtype.is_integer():
-            keys = order = labels = spellings
-        elif len(spellings) <= _FEW_SPELLINGS:
-            labels, codes = _of_few(spellings.to_list(), uses.tolist())
-            return cls(labels), codes
-        else:
-            keys, labels = category_keys(spellings), spellings.str.strip_chars(PADDING)
-            order = keys.cast(pl.Int64, strict=False)
-        frame = pl.DataFrame({"order": order, "key": keys, "label": labels, "uses": uses})
-        frame = frame.with_row_index("place")
+        cell, is_text = pl.col("cell"), spellings.dtype == pl.String
+        keys = category_keys(spellings) if is_text else spellings
+        number = keys.cast(pl.Int64, strict=False) if is_text else keys
+        frame = pl.DataFrame({"cell": spellings, "number": number, "key": keys, "uses": uses})
+        query = frame.lazy().with_row_index("place")
+        if is_text:
+            query = query.with_columns(cell.str.strip_chars(PADDING))
         if keys.has_nulls():
-            frame = frame.drop_nulls("key")
+            query = query.drop_nulls("key")
         if keys.n_unique() < len(keys):
-            frame = frame.with_columns(pl.col("uses").sum().over("label"))
-        frame = frame.sort(
-            "order", "key", "uses", "label", descending=[False, False, True, False], nulls_last=True
+            query = query.with_columns(pl.col("uses").sum().over("cell"))
+        query = query.sort(
+            "number", "key", "uses", "cell", descending=[False, False, True, False], nulls_last=True
         )
-        is_usual = frame["key"].is_first_distinct()
+        places, labels, is_usual = query.select(
+            "place", cell, pl.col("key").is_first_distinct()
+        ).collect(engine="in-memory")
         codes = np.full(len(spellings), BLANK, np.int32)
-        codes[frame["place"].to_numpy()] = is_usual.to_numpy().cumsum() - 1
-        return cls(frame["label"].filter(is_usual).alias("")), codes
+        codes[places.to_numpy()] = is_usual.to_numpy().cumsum() - 1
+        return cls(labels.filter(is_usual).alias("")), codes
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -78,21 +71,6 @@ class Items:
             hint = suggestion(str(name), as_text(self.labels))
             raise TenfoldError(f'There is no item "{name}" ({option}). {hint}')
         return code
-
-
-def _of_few(spellings: list[str | None], uses: list[int]) -> tuple[pl.Series, IntArray]:
-    keys = [category_key(text or "") for text in spellings]
-    totals: Counter[tuple[str, str]] = Counter()
-    for key, text, count in zip(keys, spellings, uses, strict=True):
-        if key and text:
-            totals[key, text.strip(PADDING)] += count
-    labels: dict[str, str] = {}
-    for key, label in sorted(totals, key=lambda pair: (-totals[pair], pair)):
-        labels.setdefault(key, label)
-    ordered = sorted(labels, key=lambda key: (int(key) if _WHOLE.fullmatch(key) else math.inf, key))
-    places = {key: code for code, key in enumerate(ordered)}
-    codes = np.array([places[key] if key else BLANK for key in keys], np.int32)
-    return pl.Series([labels[key] for key in ordered], dtype=pl.String), codes
 
 
 def _plain(cells: pl.Series) -> pl.Series:

@@ -59,7 +59,7 @@ def search_size(items: int, antecedent: int, consequent: int) -> float:
 
 
 def adjusted(p: FloatArray, size: FloatArray | float) -> FloatArray:
-    return np.minimum(1, p * size)
+    return (p * size).clip(max=1)
 
 
 def _falling_tail(both: IntArray, left: IntArray, right: IntArray, total: int) -> FloatArray:

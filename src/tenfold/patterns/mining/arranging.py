@@ -50,11 +50,10 @@ def arranged(starts: IntArray, codes: IntArray, ranked: IntArray, counts: IntArr
         columns = bit_columns(starts, codes, ranks, len(ranked) + 1)
         none = np.empty(0, np.uint32)
         return Arranged(kept, columns[:-1], kept, none, kept, none)
-    holder_starts = np.concatenate([[0], kept.cumsum()])
-    row_starts = np.zeros(baskets + 1, np.int64)
-    rows, holders = np.empty(filled + 1, np.uint32), np.empty(filled, np.uint32)
-    last_seen = np.full(len(ranked) + 1, -1, np.int64)
-    _list_holders(starts, codes, ranks, last_seen, row_starts, rows, holder_starts.copy(), holders)
+    holder_starts, row_starts = np.append(0, kept.cumsum()), np.zeros(baskets + 1, np.int64)
+    rows, owners, holders = (np.empty(filled + 1, np.uint32) for _ in range(3))
+    _list_rows(starts, codes, ranks, np.full(len(ranked) + 1, -1), row_starts, rows, owners)
+    _list_holders(rows[:filled], owners, holder_starts.copy(), holders)
     _sort_rows(holder_starts, holders, row_starts.copy(), rows)
     return Arranged(kept, np.empty((0, 0), np.uint64), row_starts, rows, holder_starts, holders)
 
@@ -77,28 +76,25 @@ def _set_bits(starts: Any, codes: Any, ranks: Any, columns: Any) -> None:
 
 
 @compiled
-def _list_holders(
-    starts: Any,
-    codes: Any,
-    ranks: Any,
-    last_seen: Any,
-    row_starts: Any,
-    rows: Any,
-    ends: Any,
-    holders: Any,
+def _list_rows(
+    starts: Any, codes: Any, ranks: Any, last_seen: Any, row_starts: Any, rows: Any, owners: Any
 ) -> None:
     size, spare = 0, len(last_seen) - 1
     for basket in range(len(starts) - 1):
         last_seen[spare] = basket
         for at in range(np.uint64(starts[basket]), np.uint64(starts[basket + 1])):
             rank = ranks[codes[at]]
-            rows[np.uint64(size)] = rank
+            rows[np.uint64(size)], owners[np.uint64(size)] = rank, basket
             size += last_seen[rank] != basket
             last_seen[rank] = basket
         row_starts[basket + 1] = size
-        for at in range(np.uint64(row_starts[basket]), np.uint64(size)):
-            holders[np.uint64(ends[rows[at]])] = basket
-            ends[rows[at]] += 1
+
+
+@compiled
+def _list_holders(rows: Any, owners: Any, ends: Any, holders: Any) -> None:
+    for at in range(len(rows)):
+        holders[np.uint64(ends[rows[at]])] = owners[at]
+        ends[rows[at]] += 1
 
 
 @compiled

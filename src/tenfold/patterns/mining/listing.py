@@ -70,22 +70,16 @@ class Tree:
         cells = rows * np.arange(len(rows))
         row_starts, cell_starts = rows.cumsum() - rows, cells.cumsum() - cells
         total = self.itemsets
-        codes, counts = np.empty(self.cells, np.uint32), np.empty(total, np.int64)
+        codes, counts = (
+            np.empty(self.cells + len(rows), self.ranked.dtype),
+            np.empty(total, np.int64),
+        )
         places = np.empty((2, total), np.uint32)
         count_starts = total - self.by_count.cumsum()
         _place(self.nodes, self.spans, count_starts, np.zeros(len(rows), np.int64), places)
-        paths = np.empty((len(rows), len(rows)), np.uint32)
-        _write(
-            self.nodes,
-            self.spans,
-            self.ranked,
-            places[1],
-            paths,
-            row_starts,
-            cell_starts,
-            counts,
-            codes,
-        )
+        paths = np.empty((len(rows), len(rows)), self.ranked.dtype)
+        starts = row_starts, cell_starts
+        _write(self.nodes, self.spans, self.ranked, places[1], paths, starts, counts, codes)
         return [
             Itemsets(
                 codes[cell_starts[length] :][: cells[length]].reshape(-1, length),
@@ -130,27 +124,28 @@ def _write(
     ranked: Any,
     places: Any,
     paths: Any,
-    row_starts: Any,
-    cell_starts: Any,
+    starts: Any,
     counts: Any,
     codes: Any,
 ) -> None:
+    row_starts, cell_starts = starts
     itemset = 0
     for span in range(len(spans)):
         for node in range(spans[span, 0], spans[span, 1]):
             length = np.int64(nodes[node, LENGTH])
             if length >= len(paths):
                 continue
-            # A node's items are its parent's, with its own put in its sorted place.
-            code, own, parent = ranked[nodes[node, RANK]], np.uint64(length), np.uint64(length - 1)
-            for at in range(parent):
-                paths[own, at] = min(paths[parent, at], code)
-                code = max(paths[parent, at], code)
-            paths[own, parent] = code
+            # A node on the way to a closed itemset has no row, and goes to the spare end.
+            first = len(codes) - length
             if nodes[node, COUNT]:
                 row = places[itemset]
                 counts[row_starts[length] + row] = nodes[node, COUNT]
-                first = np.uint64(cell_starts[length] + row * length)
-                for at in range(own):
-                    codes[first + at] = paths[own, at]
+                first = cell_starts[length] + row * length
                 itemset += 1
+            # Its items are its parent's, with its own put in its sorted place.
+            code, own, parent = ranked[nodes[node, RANK]], np.uint64(length), np.uint64(length - 1)
+            for at in range(parent):
+                other = paths[parent, at]
+                codes[np.uint64(first) + at] = paths[own, at] = min(other, code)
+                code = max(other, code)
+            codes[np.uint64(first) + parent] = paths[own, parent] = code

@@ -67,9 +67,9 @@ class Miner:
             implied=self._implied(ranked),
         )
         nodes, spans = self._searched(data, wanted)
-        tree = Tree.measured(
-            nodes, spans, ranked.astype(np.uint32), int(data.counts.max(initial=0))
-        )
+        # Itemsets are written all over their array, so the smaller it is, the sooner that is done.
+        codes = ranked.astype(np.min_scalar_type(len(self.counts)))
+        tree = Tree.measured(nodes, spans, codes, int(data.counts.max(initial=0)))
         if tree.itemsets > limit or tree.cells > limit * _ITEMS_PER_ITEMSET:
             raise TooManyError
         return tree
@@ -123,10 +123,11 @@ class Miner:
 
 
 def _scratch(items: int, words: int) -> search.Scratch:
+    ranks, counts, bits = np.empty((3, words), np.int64)
     return search.Scratch(
-        ranks=np.empty(words, np.int64),
-        counts=np.empty(words, np.int64),
-        bits=np.empty(words, np.uint64),
+        ranks=ranks,
+        counts=counts,
+        bits=bits.view(np.uint64),
         tallies=np.zeros(items, np.int64),
         places=np.empty(items, np.int64),
         perfect=np.empty(items, np.int64),

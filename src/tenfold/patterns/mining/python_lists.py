@@ -20,10 +20,14 @@ _whole = _external("PyLong_AsSsize_t", types.intp(_OBJECT))
 _new_whole = _external("PyLong_FromSsize_t", _OBJECT(types.intp))
 _lookup = _external("PyDict_GetItemWithError", _OBJECT(_OBJECT, _OBJECT))
 _store = _external("PyDict_SetItem", types.intc(_OBJECT, _OBJECT, _OBJECT))
+_hash = _external("PyObject_Hash", types.intp(_OBJECT))
+_text_length = _external("PyUnicode_GetLength", types.intp(_OBJECT))
+_compare_texts = _external("PyUnicode_Compare", types.intc(_OBJECT, _OBJECT))
 _release = _external("Py_DecRef", types.void(_OBJECT))
 _forget_error = _external("PyErr_Clear", types.void())
 
 _SMALL_NUMBERS = 2**17
+_TEXT_SLOTS = 2**16
 
 
 def _locked(loop: Loop) -> Loop:
@@ -43,11 +47,10 @@ def flattened(baskets: list[Any]) -> tuple[IntArray, IntArray, list[Any] | None]
     if _read_numbers(id(baskets), starts, codes, max(_SMALL_NUMBERS, len(codes))):
         return starts, codes, None
     known: dict[Any, int] = {}
-    return (
-        (starts, codes, list(known))
-        if _read_values(id(baskets), starts, codes, id(known))
-        else None
-    )
+    texts = np.zeros((_TEXT_SLOTS, 2), np.intp)
+    if _read_values(id(baskets), starts, codes, id(known), texts):
+        return starts, codes, list(known)
+    return None
 
 
 @_locked
@@ -77,23 +80,40 @@ def _read_numbers(baskets: int, starts: Any, codes: Any, bound: int) -> bool:
 
 
 @_locked
-def _read_values(baskets: int, starts: Any, codes: Any, known: int) -> bool:
+def _read_values(baskets: int, starts: Any, codes: Any, known: int, texts: Any) -> bool:
+    """`texts` holds, by hash, the address and the code of a text: a shortcut past `known`."""
     size = 0
     for basket in range(len(starts) - 1):
         row, first = _list_item(baskets, basket), starts[basket]
         for at in range(starts[basket + 1] - first):
             value = _list_item(row, at) if row else 0
-            code = _lookup(known, value) if value else 0
-            if code:
-                codes[np.uint64(first + at)] = _whole(code)
+            hashed = _hash(value) if value else -1
+            slot = np.uint64(hashed & (_TEXT_SLOTS - 1))
+            if hashed != -1 and texts[slot, 0] and _compare_texts(texts[slot, 0], value) == 0:
+                codes[np.uint64(first + at)] = texts[slot, 1]
                 continue
             _forget_error()
-            code = _new_whole(size)
-            failed = not value or not code or _store(known, value, code) != 0
-            _release(code)
-            if failed:
-                _forget_error()
+            code = _code_of(known, value, size) if hashed != -1 else -1
+            if code == size:
+                size += 1
+                if not texts[slot, 0] and _text_length(value) >= 0:
+                    texts[slot, 0], texts[slot, 1] = value, code
+            _forget_error()
+            if code < 0:
                 return False
-            codes[np.uint64(first + at)] = size
-            size += 1
+            codes[np.uint64(first + at)] = code
     return True
+
+
+@_locked
+def _code_of(known: int, value: int, new_code: int) -> int:
+    """`known.setdefault(value, new_code)`, or -1 where that would raise."""
+    found = _lookup(known, value)
+    if found:
+        code: int = _whole(found)
+        return code
+    _forget_error()
+    number = _new_whole(new_code)
+    is_stored = number != 0 and _store(known, value, number) == 0
+    _release(number)
+    return new_code if is_stored else -1
