@@ -3,27 +3,36 @@ import numpy as np
 import polars as pl
 import pytest
 
-import tenfold
-from tenfold.learners import lightgbm_api
 from tenfold.learners.boosting import Boosting
-from tenfold.learners.lightgbm_api import Booster
-from tenfold.learners.lightgbm_trees import bin_rows, read_trees
 
 
 @pytest.mark.parametrize("task", ["binary", "multiclass", "regression"])
-def test_trees_as_data_answer_as_lightgbm_does(task, simulate, encode):
-    frame = simulate(3000, task=task)
-    many = (frame["x"] * 12).round().cast(pl.Int64).cast(pl.String) + " wide"
-    training = encode(frame.with_columns(many=many))
-    booster = Booster(bin_rows(training, training.actual), Boosting()._settings(training))
-    booster.grow(20)
-    sums = np.arange(3 if task == "multiclass" else 1)
-    trees = read_trees(booster.text(), training.levels, sums, "identity")
-    rows = training.rows.copy()
-    rows[::7, training.levels > 0] = np.nan
-    expected = lightgbm.Booster(model_str=booster.text()).predict(rows, raw_score=True)
-    assert (trees.set_starts >= 0).any()
-    np.testing.assert_allclose(trees.sums(rows), expected.reshape(len(rows), -1), rtol=1e-12)
+def test_it_grows_the_trees_that_lightgbm_grows(task, encode):
+    random = np.random.default_rng(0)
+    x = random.integers(0, 12, (3000, 5)).astype(float)
+    pull = np.sin(x[:, 0]) + (x[:, 1] > 4) * x[:, 2] / 5 + random.normal(size=3000)
+    x[random.random(3000) < 0.2, 2] = np.nan
+    cuts = {"binary": [1.0], "multiclass": [0.0, 1.5]}.get(task)
+    y = pull if cuts is None else np.array(list("abc"))[np.digitize(pull, cuts)]
+    frame = pl.DataFrame(x, nan_to_null=True).with_columns(y=y, weight=1 + pl.int_range(3000) % 3)
+    training = encode(frame, weight="weight")
+    own = Boosting(trees=8, leaves=6, learning_rate=0.3, min_leaf=1, penalty=2, column_share=1)
+    settings = {"objective": task, "num_class": len(cuts) + 1 if task == "multiclass" else 1}
+    settings |= {"num_leaves": 6, "learning_rate": 0.3, "min_data_in_leaf": 1, "lambda_l2": 2}
+    rows = lightgbm.Dataset(training.rows, training.actual, weight=training.weights)
+    oracle = lightgbm.train({**settings, "verbosity": -1, "num_threads": 1}, rows, 8)
+    expected = oracle.predict(training.rows).reshape(3000, -1)
+    found = own.fit(training).predict(training.rows)[:, -expected.shape[1] :]
+    np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+def test_a_category_of_many_levels_does_not_crowd_out_a_real_effect(encode):
+    random = np.random.default_rng(0)
+    x, noise = random.integers(0, 2, 4000), random.integers(0, 200, 4000)
+    y = 0.3 * x + random.normal(size=4000)
+    training = encode(pl.DataFrame({"x": x, "shop": [f"s{n}" for n in noise], "y": y}))
+    stump = Boosting(trees=1, leaves=2, column_share=1).fit(training)
+    assert training.levels[stump.slots[0]] == 0
 
 
 def test_it_sizes_its_trees_to_the_rows(encode):
@@ -49,14 +58,3 @@ def test_a_target_far_from_zero_keeps_its_digits(encode):
     x = np.random.default_rng(0).random(500)
     training = encode(pl.DataFrame({"x": x, "y": 1e9 + x}))
     assert np.abs(Boosting().fit(training).predict(training.rows)[:, 0] - 1e9 - x).max() < 0.1
-
-
-def test_without_openmp_its_row_says_what_to_install(simulate, monkeypatch):
-    def fail(path):
-        raise OSError("libgomp.so.1: cannot open shared object file")
-
-    monkeypatch.setattr(lightgbm_api.runpy, "run_path", fail)
-    monkeypatch.setattr(lightgbm_api, "_library", lightgbm_api._library.__wrapped__)
-    result = tenfold.compare(simulate(), target="y", learners=["logistic", "boosting"], folds=3)
-    assert "apt install libgomp1" in result.failures["boosting"]
-    assert result.best == "logistic"

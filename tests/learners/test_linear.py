@@ -68,7 +68,7 @@ def test_many_rows_and_categories_agree_with_scikit_learn(simulate, encode):
     classes = encode(simulate(5000, task="multiclass").with_columns(shop=shop))
     form = Logistic(penalty=2.0).fit(classes)
     terms = form.design.terms(classes.rows)
-    oracle = LogisticRegression(C=0.5, max_iter=1000).fit(terms, classes.labels)
+    oracle = LogisticRegression(C=0.5, max_iter=1000, tol=1e-9).fit(terms, classes.labels)
     np.testing.assert_allclose(form.predict(classes.rows), oracle.predict_proba(terms), atol=1e-3)
     numbers = encode(simulate(5000, task="regression").with_columns(shop=shop))
     form = Linear(penalty=3.0).fit(numbers)

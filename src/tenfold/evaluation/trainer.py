@@ -1,15 +1,11 @@
 """One learner on one split: all that a worker of a cluster is sent, and all that it does."""
 
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
-from threading import Lock
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.errors import TenfoldError
@@ -17,6 +13,7 @@ from tenfold.evaluation.predictions import BASELINE
 from tenfold.learners.algorithm import Algorithm
 from tenfold.learners.calendar_parts import without_idle_calendar
 from tenfold.learners.enrichment import in_true_shares
+from tenfold.learners.one_thread import OneThreadEach
 from tenfold.learners.sampling import Sample
 from tenfold.learners.spending import Spending
 from tenfold.learners.training import Training
@@ -54,7 +51,7 @@ class Trainer:
     in_folds: "InFolds | None"
 
     def run(self, task: Task) -> Fit:
-        with self.one_thread_each():
+        with OneThreadEach():
             started, answers = time.thread_time(), None
             try:
                 form = self._fitted(task.learner, task.sample)
@@ -65,17 +62,6 @@ class Trainer:
                 failure = cause + " ".join(str(error).split())[:300]
                 return Fit(time.thread_time() - started, failure=failure)
             return Fit(time.thread_time() - started, answers, form if task.keeps_form else None)
-
-    @contextmanager
-    def one_thread_each(self) -> Iterator[None]:
-        """A fit's sums then do not depend on how many cores there are."""
-        for algorithm in self.algorithms.values():
-            for library in algorithm.libraries(self.known.classes):
-                # A library that cannot load fails again in its learner, which reports it.
-                with suppress(ImportError):
-                    import_module(library)
-        with _ThreadLimit():
-            yield
 
     def _fitted(self, learner: str, sample: Sample) -> Form:
         if learner == SPEND:
@@ -100,23 +86,3 @@ class Trainer:
         if not np.isfinite(answers).all():
             raise TenfoldError("Its answers are not finite. Look for extreme values.")
         return answers
-
-
-class _ThreadLimit:
-    """The limit holds for a whole process, so only the last fit to end may lift it."""
-
-    _lock: ClassVar[Lock] = Lock()
-    _limits: ClassVar[ExitStack] = ExitStack()
-    _holders: ClassVar[int] = 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._holders:
-                self._limits.enter_context(threadpool_limits(1))
-            _ThreadLimit._holders += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            _ThreadLimit._holders -= 1
-            if not self._holders:
-                self._limits.close()

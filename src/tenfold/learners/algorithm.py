@@ -39,7 +39,3 @@ class Algorithm(ABC):
 
     @abstractmethod
     def fit(self, training: Training) -> Form: ...
-
-    def libraries(self, classes: int) -> tuple[str, ...]:
-        """Modules that `fit` imports late. Their thread pools can be limited only once loaded."""
-        return ()

@@ -1,15 +1,15 @@
 """Gradient boosting that sizes itself to the training rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from tenfold.learners.algorithm import Algorithm, setting
-from tenfold.learners.lightgbm_api import BinnedRows, Booster, Settings
-from tenfold.learners.lightgbm_trees import bin_rows, read_trees
+from tenfold.learners.growing.binning import Binned
+from tenfold.learners.growing.parts import DEEPEST, Rules
+from tenfold.learners.growing.rounds import Booster
 from tenfold.learners.training import Training
-from tenfold.models.forms import link_for
 from tenfold.models.trees import Trees
 
 _LEAVES_TRIED = (4, 16, 64, 256)
@@ -18,7 +18,7 @@ _LARGE, _CLEAR_GAIN, _ROWS_PER_LEAF = 64, 0.005, 80
 _PILOT_RATE = 0.3
 _PILOT_PARTS = 5
 _MOST_PILOT_ROUNDS = 200
-_PATIENCE = 5
+_PATIENCE, _ROUNDS_AT_ONCE = 5, 3
 # A relative change of the held-out loss below this is taken for noise.
 _NOISE = 1e-3
 # A small table is piloted on several inner folds, until about this many rows were held out.
@@ -58,25 +58,16 @@ class Boosting(Algorithm):
     column_share: float = setting(0.6, 0.01, 1.0, searched=(0.15, 1))
 
     def fit(self, training: Training) -> Trees:
-        # LightGBM holds labels in single precision, which a large offset would blur.
-        centre, scale = (0.0, 1.0) if training.classes else (training.mean[0], training.spread)
-        rows = bin_rows(training, (training.actual - centre) / scale)
-        settings = self._settings(training)
+        binned, rules = Binned.of(training), self._rules(training)
         trees_a_round = max(1, training.classes - 1)
         rate = self.learning_rate or (0.1 if len(training) * trees_a_round > 5000 else 0.07)
         leaves, trees = self.leaves, self.trees
         if not (leaves and trees):
-            size = self._pilot(training, rows, settings)
-            leaves, settings = size.leaves, {**settings, "extra_trees": size.at_random}
+            size = self._pilot(training, binned, rules)
+            leaves, rules = size.leaves, rules._replace(at_random=size.at_random)
             if not trees:
                 leaves, trees, rate = self._schedule(training, size, rate)
-        booster = Booster(rows, {**settings, "num_leaves": leaves, "learning_rate": rate})
-        booster.grow(max(1, trees))
-        sums = np.arange(training.classes if training.classes > 2 else 1)
-        fitted = read_trees(booster.text(), training.levels, sums, link_for(training.classes))
-        values = fitted.values * scale
-        values[: fitted.roots[1] if len(fitted.roots) > 1 else None] += centre
-        return replace(fitted, values=values)
+        return Booster(training, binned, rules._replace(leaves=leaves), rate).fit(max(1, trees))
 
     def _schedule(self, training: Training, size: _Size, rate: float) -> tuple[int, int, float]:
         """The leaves, rounds and rate. Fewer rounds than are wanted must each do more."""
@@ -89,29 +80,27 @@ class Boosting(Algorithm):
         most = _affordable_rounds(training, leaves)
         return leaves, round(most), min(rate * wanted / most, _HIGHEST_RATE)
 
-    def _settings(self, training: Training) -> Settings:
-        objective = {0: "regression", 2: "binary"}.get(training.classes, "multiclass")
-        return {
-            "objective": objective,
-            "num_class": training.classes if training.classes > 2 else 1,
-            "max_depth": self.max_depth or -1,
-            "min_data_in_leaf": self.min_leaf or int(np.clip(len(training) // 25, 1, 10)),
-            "min_data_per_group": 20,
-            "lambda_l2": self.penalty,
-            "feature_fraction_bynode": self.column_share,
-        }
+    def _rules(self, training: Training) -> Rules:
+        return Rules(
+            leaves=0,
+            max_depth=self.max_depth or DEEPEST,
+            min_leaf=self.min_leaf or int(np.clip(len(training) // 25, 1, 10)),
+            penalty=float(self.penalty),
+            column_share=float(self.column_share),
+            category_rows=5,
+            category_penalty=5.0,
+            # The best subset of m categories gains about 2m/π by chance.
+            optimism=2 / np.pi,
+        )
 
-    def _pilot(self, training: Training, rows: BinnedRows, settings: Settings) -> _Size:
+    def _pilot(self, training: Training, binned: Binned, rules: Rules) -> _Size:
         """Try larger trees for as long as they do no worse."""
         parts = training.parts(_PILOT_PARTS)
         evidence = len(training) * max(1, training.classes - 1)
         wanted = int(np.clip(_ENOUGH_HELD_OUT * _PILOT_PARTS // evidence, 1, 3))
         is_used = training.random().random(len(training)) < _pilot_share(training)
         splits = [
-            (
-                rows.subset(np.flatnonzero(~held & is_used)),
-                rows.subset(np.flatnonzero(held & is_used)),
-            )
+            (np.flatnonzero(~held & is_used), np.flatnonzero(held & is_used))
             for held in (parts == part for part in range(wanted))
             if (held & is_used).any() and (~held & is_used).any()
         ]
@@ -121,8 +110,8 @@ class Boosting(Algorithm):
         floor = _LEAST_LOSS_THAT_COUNTS * len(splits) if training.classes > 2 else 0.0
 
         def tried(leaves: int, at_random: bool) -> _Size:
-            size = {"num_leaves": leaves, "extra_trees": at_random, "learning_rate": _PILOT_RATE}
-            boosters = [Booster(learned, {**settings, **size}, held) for learned, held in splits]
+            sized = rules._replace(leaves=leaves, at_random=at_random)
+            boosters = [Booster(training, binned, sized, _PILOT_RATE, split) for split in splits]
             losses = _watch(boosters, floor, _affordable_rounds(training, leaves))
             return _Size(min(losses), leaves, int(np.argmin(losses)) + 1, at_random)
 
@@ -165,9 +154,7 @@ def _watch(boosters: list[Booster], floor: float, most: float) -> list[float]:
     """The held-out loss after each round, until it stops falling."""
     losses: list[float] = []
     while len(losses) < min(most, _MOST_PILOT_ROUNDS):
-        for booster in boosters:
-            booster.grow()
-        losses.append(sum(booster.watched_loss() for booster in boosters))
+        losses += np.sum([booster.watch(_ROUNDS_AT_ONCE) for booster in boosters], axis=0).tolist()
         earlier = min(losses[:-_PATIENCE], default=np.inf)
         if earlier - min(losses[-_PATIENCE:]) <= _NOISE * max(losses[-1], floor):
             break

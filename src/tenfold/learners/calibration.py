@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from tenfold.arrays import FloatArray
+from tenfold.learners.matrix import Matrix
 from tenfold.learners.newton import Likelihood, maximise
 from tenfold.models.combined import Calibration, Curve, Scaling
 from tenfold.models.forms import logarithm, logit, softmax
@@ -56,7 +57,7 @@ def fit_curve(sums: FloatArray, shift: float) -> Curve:
         spans = np.clip(at[:, None], knots[:-1], knots[1:]) - np.clip(middle, knots[:-1], knots[1:])
         return np.column_stack([np.ones(len(at)), spans])
 
-    likelihood = Likelihood(terms(places), softened / sizes, sizes)
+    likelihood = Likelihood(Matrix(terms(places)), softened / sizes, sizes)
     least_slope = 0.02 / max(1.0, float(np.sqrt(sizes @ (places - middle) ** 2 / sizes.sum())))
     return Curve(knots, terms(knots) @ _rising(likelihood, least_slope) + shift)
 
@@ -72,7 +73,7 @@ def _knots(places: FloatArray, positives: FloatArray, negatives: FloatArray) -> 
 
 def _rising(likelihood: Likelihood, least_slope: float) -> FloatArray:
     """An intercept and the slope of each segment. A slope that would fall is pinned."""
-    segments = likelihood.terms.shape[1] - 1
+    segments = likelihood.matrix.terms.shape[1] - 1
     bends = np.diff(np.eye(segments), axis=0)
     pinned = np.zeros(segments, bool)
     mean = np.average(likelihood.outcomes, weights=likelihood.weights)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tenfold.arrays import FloatArray
+from tenfold.arrays import FloatArray, IntArray
 from tenfold.learners.training import Training
 from tenfold.models.additive import Bins
 from tenfold.models.design import Design
@@ -67,7 +67,7 @@ def fit_design(training: Training, make_ramps: RampMaker) -> Design:
     """Blanks take the median and raise a flag; each common category gets a flag."""
     ramp_slots, blank_slots, ramps = [], [], []
     for slot in map(int, np.flatnonzero(training.levels == 0)):
-        values, sample = training.rows[:, slot].copy(), training.sorted_sample(slot)
+        values, sample = training.columns[slot].copy(), training.sorted_sample(slot)
         blank = np.isnan(values)
         if blank.any() and not blank.all():
             blank_slots.append(slot)
@@ -108,15 +108,21 @@ def fit_bins(training: Training, slot: int, most: int) -> Bins:
     if levels := int(training.levels[slot]):
         return Bins(slot, np.empty(0), levels)
     sample = training.sorted_sample(slot)
-    distinct = np.unique(sample)
-    after = np.arange(1, len(distinct))
-    if len(distinct) > most:
-        cuts, repeats = np.unique(_quantiles(sample, np.arange(1, most) / most), return_counts=True)
-        places = np.searchsorted(distinct, cuts)
-        # A value that fills a bin, such as a zero balance, is cut off on both sides.
-        crowded = (repeats > 1) | (places == 0)
-        after = np.intersect1d(after, np.append(places, places[crowded] + 1))
-    return Bins(slot, distinct[after - 1] / 2 + distinct[after] / 2, 0)
+    changes = np.flatnonzero(sample[1:] > sample[:-1]) + 1
+    if len(changes) >= most:
+        changes = changes[_even_cuts(np.diff(changes, prepend=0, append=len(sample)), most)]
+    return Bins(slot, sample[changes - 1] / 2 + sample[changes] / 2, 0)
+
+
+def _even_cuts(counts: IntArray, most: int) -> IntArray:
+    """The values that end a bin. One that fills a bin, such as a zero balance, has its own."""
+    is_crowded = counts * most > counts.sum()
+    is_crowded &= 2 * is_crowded.sum() < most
+    room = most - 2 * is_crowded.sum()
+    passed = np.where(is_crowded, 0, counts).cumsum()
+    is_cut = is_crowded[:-1] | is_crowded[1:]
+    is_cut[np.searchsorted(passed[:-2], passed[-1] * np.arange(1, room) / room)] = True
+    return np.flatnonzero(is_cut)
 
 
 def _quantiles(sample: FloatArray, shares: FloatArray) -> FloatArray:

@@ -26,9 +26,6 @@ class Enriched(Algorithm):
     ratio: float
     """The rows of the rarest class, at least, for each row of the most common."""
 
-    def libraries(self, classes: int) -> tuple[str, ...]:
-        return self.algorithm.libraries(classes)
-
     def fit(self, training: Training) -> Calibrated:
         enriched = training.take(self._rows(training))
         return in_true_shares(self.algorithm.fit(enriched), enriched.mean, training.mean)

@@ -1,99 +1,79 @@
 """Learners whose model is one weighted sum: logistic, linear and discriminant analysis."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from tenfold.arrays import FloatArray
 from tenfold.learners.algorithm import Algorithm, setting
 from tenfold.learners.encoding import fit_design, straight
-from tenfold.learners.newton import Likelihood, maximise, weighted_products
+from tenfold.learners.listed_flags import matrix_of
+from tenfold.learners.matrix import Matrix
+from tenfold.learners.newton import Likelihood, ManyClasses, maximise
 from tenfold.learners.training import Training
 from tenfold.models.design import Design
-from tenfold.models.forms import LEAST_PROBABILITY, logarithm, logit, sigmoid
+from tenfold.models.forms import LEAST_PROBABILITY, link_for, logarithm, logit
 from tenfold.models.layers import Layers
 
 _PENALTIES = np.geomspace(1e-6, 1e5, 67)
 _FIRST_PENALTY = 1.0
 # With less than this, a column that separates the classes would get an endless coefficient.
 _LEAST_LOGISTIC_PENALTY = 0.02
-_MULTICLASS_PENALTY = 0.1
-_BLOCK_ROWS = 4096
 # Newton's first steps are as good on every so many rows, while this many are left.
 _ROWS_FOR_A_START = 20_000
 
 
 @dataclass(frozen=True)
 class Logistic(Algorithm):
-    """Ridge logistic regression. For two classes the evidence chooses the penalty."""
+    """Ridge logistic regression. The evidence chooses the penalty."""
 
     regresses = False
 
     penalty: float | None = setting(None, 1e-4, 1e9, searched=(0.02, 200))
 
-    def libraries(self, classes: int) -> tuple[str, ...]:
-        return ("sklearn.linear_model",) if classes > 2 else ()
-
     def fit(self, training: Training) -> Layers:
         design = fit_design(training, straight)
-        if training.classes > 2:
-            return self._fit_many(training, design)
-        terms = np.ones((len(training), len(design.slots) + 1), np.float32)
-        for block, own in _blocks(design, training.rows, np.float32):
-            terms[block, 1:] = own
-        likelihood = Likelihood(terms, training.actual, training.weights)
-        ridge = np.diag(np.append(1e-6, np.ones(len(design.slots))))
-        start = np.append(logit(training.mean[1:]), np.zeros(len(design.slots)))
+        matrix = matrix_of(design, training, np.float32, intercept=True)
+        likelihood, width = _likelihood(matrix, training), len(design.slots)
+        ridge = np.diag(np.append(1e-6, np.ones(width)))
+        first = ridge * (self.penalty or _FIRST_PENALTY)
+        base = logit(training.mean[1]) if training.classes == 2 else logarithm(training.mean)
+        found: FloatArray = np.insert(np.zeros((width, *base.shape)), 0, base, axis=0)
         if (step := len(training) // _ROWS_FOR_A_START) > 3:
-            few = Likelihood(
-                terms[::step].copy(), training.actual[::step], training.weights[::step]
-            )
-            start = maximise(few, ridge * (self.penalty or _FIRST_PENALTY), start)
-        found = maximise(likelihood, ridge * (self.penalty or _FIRST_PENALTY), start)
-        if self.penalty is None and len(design.slots):
-            found = maximise(likelihood, ridge * _best_supported(likelihood, found), found)
-        return Layers(design, (found[1:, None],), (found[:1],), "logistic")
-
-    def _fit_many(self, training: Training, design: Design) -> Layers:
-        from sklearn.linear_model import LogisticRegression
-
-        penalty, solver = self.penalty or _MULTICLASS_PENALTY, LogisticRegression(max_iter=1000)
-        # scikit-learn 1.10 replaces C by its inverse, alpha.
-        solver.set_params(**{"alpha": penalty} if hasattr(solver, "alpha") else {"C": 1 / penalty})
-        solver.fit(_compact_terms(design, training), training.labels, training.weights)
-        weights = np.zeros((len(design.slots), training.classes))
-        biases = np.full(training.classes, np.log(LEAST_PROBABILITY))
-        # A fold that lacks classes may leave two, for which there is one row of coefficients.
-        fitted = solver.classes_[-len(solver.coef_) :]
-        biases[solver.classes_] = 0
-        weights[:, fitted], biases[fitted] = solver.coef_.T, solver.intercept_
-        return Layers(design, (weights,), (biases,), "softmax")
+            rows = np.arange(0, len(training), step)
+            few = _likelihood(matrix.take(rows), training.without_columns().take(rows))
+            found = maximise(few, first, found)
+        found = maximise(likelihood, first, found)
+        if self.penalty is None and width:
+            penalty = _best_supported(likelihood, found)
+            if training.classes > 2:
+                # One curvature for all classes asks for too much where they are nearly told apart.
+                penalty *= likelihood.loss(likelihood.sums(found)) / (_entropy(training) or 1)
+            found = maximise(likelihood, ridge * max(penalty, _LEAST_LOGISTIC_PENALTY), found)
+        found = found.reshape(width + 1, -1)
+        return Layers(design, (found[1:],), (found[0],), link_for(training.classes))
 
 
-def _compact_terms(design: Design, training: Training) -> Any:
-    """A row raises one flag of a category's many, so the solver may as well skip the others."""
-    from scipy import sparse
+def _likelihood(matrix: Matrix, training: Training) -> Likelihood:
+    if training.classes == 2:
+        return Likelihood(matrix, training.actual, training.weights)
+    return ManyClasses(matrix, np.ascontiguousarray(training.targets.T), training.weights)
 
-    filled = len(design.ramp_slots) + len(design.blank_slots) + np.count_nonzero(training.levels)
-    if 4 * filled > len(design.slots) or len(training) < _BLOCK_ROWS:
-        return design.terms(training.rows)
-    blocks = _blocks(design, training.rows, np.float64)
-    return sparse.vstack([sparse.csr_array(terms) for _, terms in blocks], "csr")
+
+def _entropy(training: Training) -> float:
+    return float(-len(training) * training.mean @ logarithm(training.mean))
 
 
 def _best_supported(likelihood: Likelihood, found: FloatArray) -> float:
     """The penalty under which the rows are likeliest, with the loss taken as a quadratic."""
-    curvature = likelihood.curvature(sigmoid(likelihood.sums(found)))
+    curvature = likelihood.curvature(likelihood.chances(likelihood.sums(found)))
     # The intercept is free, so only what it cannot absorb informs the other coefficients.
     free = curvature[1:, 1:] - np.outer(curvature[0, 1:], curvature[0, 1:]) / curvature[0, 0]
     strengths, directions = np.linalg.eigh(free)
-    strengths = np.maximum(strengths, 0)
-    pulls = (strengths + _FIRST_PENALTY) * (found[1:] @ directions)
-    tried = _PENALTIES[_PENALTIES >= _LEAST_LOGISTIC_PENALTY, None]
-    evidence = pulls**2 / (strengths + tried) - np.log1p(strengths / tried)
+    strengths, along = np.maximum(strengths, 0), directions.T @ found[1:].reshape(len(free), -1)
+    pulls = (strengths + _FIRST_PENALTY) ** 2 * np.square(along).sum(axis=1)
+    tried, sums = _PENALTIES[_PENALTIES >= _LEAST_LOGISTIC_PENALTY, None], along.shape[1]
+    evidence = pulls / (strengths + tried) - max(1, sums - 1) * np.log1p(strengths / tried)
     return float(tried[evidence.sum(axis=1).argmax(), 0])
 
 
@@ -109,22 +89,11 @@ class Linear(Algorithm):
         return fit_ridge(training, fit_design(training, straight), self.penalty)
 
 
-def _blocks(
-    design: Design, rows: FloatArray, dtype: DTypeLike
-) -> Iterator[tuple[slice, FloatArray]]:
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        block = slice(start, start + _BLOCK_ROWS)
-        yield block, design.terms(rows[block], dtype)
-
-
 def fit_ridge(training: Training, design: Design, penalty: float | None = None) -> Layers:
-    rows, width = len(training), len(design.slots)
+    rows, matrix = len(training), matrix_of(design, training, np.float64)
     deviations = (training.actual - training.mean[0]) * training.weights
-    products, (totals, joint) = np.zeros((width, width)), np.zeros((2, width))
-    for block, terms in _blocks(design, training.rows, np.float64):
-        products += weighted_products(terms, training.weights[block])
-        totals += training.weights[block] @ terms
-        joint += deviations[block] @ terms
+    products = matrix.products(training.weights)
+    totals, joint = matrix.gathered(np.column_stack([training.weights, deviations])).T
     centres = totals / rows
     strengths, directions = np.linalg.eigh(products - np.outer(totals, centres))
     strengths, pulls = np.maximum(strengths, 0), (joint - deviations.sum() * centres) @ directions
@@ -153,7 +122,7 @@ class Discriminant(Algorithm):
         sizes = np.maximum(training.mean * rows, LEAST_PROBABILITY)
         means = (training.targets * training.weights[:, None]).T @ terms / sizes[:, None]
         terms -= means[training.labels]
-        covariance = weighted_products(terms, training.weights) / rows
+        covariance = Matrix(terms).products(training.weights) / rows
         width = len(covariance)
         shrinkage = width / (width + rows) if self.shrinkage is None else self.shrinkage
         # The flags of one category add up to 1, which alone would make the matrix singular.

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.learners.algorithm import Algorithm, setting
 from tenfold.learners.encoding import fit_design, stepped
+from tenfold.learners.listed_flags import matrix_of
+from tenfold.learners.loops import loop
+from tenfold.learners.matrix import Matrix
 from tenfold.learners.training import Training
 from tenfold.models.design import Design
 from tenfold.models.forms import Link, link_for, logarithm, logit, softmax
@@ -18,7 +22,7 @@ _MOMENTUM, _SQUARES_MOMENTUM = 0.9, 0.98
 _ROWS_FOR_TWO_LAYERS = 4000
 # On a wide table, finer ramps cost time and gain nothing.
 _RAMPS_IN_ALL = 300
-_MOST_KEPT_TERMS = 25_000_000
+_MOST_KEPT_TERMS, _BATCHES_AT_ONCE = 25_000_000, 32
 
 
 @dataclass(frozen=True)
@@ -75,29 +79,42 @@ class Network(Algorithm):
         usual = 7.0 if link == "logistic" else 1.5
         penalty = (usual if self.penalty is None else self.penalty) / rows * net.is_weight
         velocity, squares = np.zeros_like(net.flat), np.zeros_like(net.flat)
-        batches = _batches(design, training.rows, order[: steps * batch].reshape(steps, batch))
+        batches = _batches(design, training, order[: steps * batch].reshape(steps, batch))
         for step, (rate, (chosen, terms)) in enumerate(
             zip(rates.tolist(), batches, strict=True), 1
         ):
             actives = net.forward(terms)
             errors = _answers(link, actives.pop()) - wanted.take(chosen, axis=0)
             errors *= row_weights.take(chosen, axis=0)
-            slope = net.backward(actives, errors)
-            slope += penalty * net.flat
-            velocity += (1 - _MOMENTUM) * (slope - velocity)
-            squares += (1 - _SQUARES_MOMENTUM) * (slope * slope + 1e-16 - squares)
             unbiased = rate * (1 - _SQUARES_MOMENTUM**step) ** 0.5 / (1 - _MOMENTUM**step)
-            net.flat -= unbiased * velocity / np.sqrt(squares)
+            _adam(
+                net.flat, net.backward(terms, actives, errors), penalty, unbiased, velocity, squares
+            )
+
+
+@loop
+def _adam(values: Any, slopes: Any, penalty: Any, rate: float, velocity: Any, squares: Any) -> None:
+    for at in range(len(values)):
+        slope = slopes[at] + penalty[at] * values[at]
+        velocity[at] += np.float32(1 - _MOMENTUM) * (slope - velocity[at])
+        square = slope * slope + np.float32(1e-16)
+        squares[at] += np.float32(1 - _SQUARES_MOMENTUM) * (square - squares[at])
+        values[at] -= np.float32(rate) * velocity[at] / np.sqrt(squares[at])
 
 
 def _batches(
-    design: Design, rows: FloatArray, batches: IntArray
-) -> Iterator[tuple[IntArray, FloatArray]]:
-    """Each batch with its terms. Many rows are each visited only once or twice, so none is kept."""
-    if len(rows) * len(design.slots) > _MOST_KEPT_TERMS and batches.size < 3 * len(rows):
-        return ((each, design.terms(rows.take(each, axis=0), np.float32)) for each in batches)
-    terms = design.terms(rows, np.float32)
-    return ((each, terms.take(each, axis=0)) for each in batches)
+    design: Design, training: Training, batches: IntArray
+) -> Iterator[tuple[IntArray, Matrix]]:
+    """Each batch with its terms. Many rows are each visited only once or twice, so few are kept."""
+    is_kept = len(training) * len(design.slots) <= _MOST_KEPT_TERMS
+    if is_kept or batches.size >= 3 * len(training):
+        matrix = matrix_of(design, training, np.float32)
+        yield from ((each, matrix.take(each)) for each in batches)
+        return
+    for run in np.split(batches, range(_BATCHES_AT_ONCE, len(batches), _BATCHES_AT_ONCE)):
+        matrix = matrix_of(design, training.take(run.ravel()), np.float32)
+        places = np.arange(run.size).reshape(run.shape)
+        yield from ((each, matrix.take(own)) for each, own in zip(run, places, strict=True))
 
 
 def _answers(link: Link, sums: FloatArray) -> FloatArray:
@@ -120,25 +137,25 @@ class _Weights:
             weights[:] = random.standard_normal(weights.shape) / max(1, len(weights)) ** 0.5
             mark[:] = 1
 
-    def forward(self, terms: FloatArray) -> list[FloatArray]:
-        """The input of each layer, and last the sums of the final one."""
-        actives = [terms]
-        for weights, biases in zip(self.weights, self.biases, strict=True):
-            if len(actives) > 1:
-                np.maximum(actives[-1], 0, out=actives[-1])
-            sums = actives[-1] @ weights
-            sums += biases
-            actives.append(sums)
+    def forward(self, terms: Matrix) -> list[FloatArray]:
+        """What each layer gives."""
+        actives = [terms.times(self.weights[0])]
+        actives[0] += self.biases[0]
+        for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
+            np.maximum(actives[-1], 0, out=actives[-1])
+            actives.append(actives[-1] @ weights)
+            actives[-1] += biases
         return actives
 
-    def backward(self, actives: list[FloatArray], errors: FloatArray) -> FloatArray:
+    def backward(self, terms: Matrix, hidden: list[FloatArray], errors: FloatArray) -> FloatArray:
         ones = np.ones(len(errors), np.float32)
-        for layer in reversed(range(len(actives))):
-            np.dot(actives[layer].T, errors, out=self._weight_slopes[layer])
+        for layer in range(len(hidden), 0, -1):
+            np.dot(hidden[layer - 1].T, errors, out=self._weight_slopes[layer])
             np.dot(ones, errors, out=self._bias_slopes[layer])
-            if layer:
-                errors = np.dot(errors, self.weights[layer].T)
-                errors *= actives[layer] > 0
+            errors = np.dot(errors, self.weights[layer].T)
+            errors *= hidden[layer - 1] > 0
+        self._weight_slopes[0][:] = terms.gathered(errors)
+        np.dot(ones, errors, out=self._bias_slopes[0])
         return self._slope
 
 

@@ -11,7 +11,7 @@ from tenfold.models.schema import Schema
 from tenfold.splits import partition
 
 # Quantiles of this many rows place a bin's edge well enough.
-_QUANTILE_SAMPLE = 8192
+_QUANTILE_SAMPLE = 20_000
 
 
 @dataclass(frozen=True)
@@ -90,21 +90,30 @@ class Training:
         """The deviation of a number to predict, or 1 where it does not vary."""
         return float(np.sqrt(self.weights @ (self.actual - self.mean[0]) ** 2 / len(self))) or 1.0
 
+    @cached_property
+    def columns(self) -> FloatArray:
+        """Slots by rows."""
+        return np.ascontiguousarray(self.rows.T)
+
+    def codes(self, slot: int) -> IntArray:
+        """A category's codes, with one more for a value that is unknown."""
+        codes: IntArray = np.fmin(self.columns[slot], self.levels[slot]).astype(np.int64)
+        return codes
+
     def sorted_sample(self, slot: int) -> FloatArray:
         """Numbers in a slot, without blanks, for quantiles."""
-        values = self.rows[self._sampled, slot]
-        return np.sort(values[~np.isnan(values)])
+        values = np.sort(self.columns[slot][self._sampled])
+        return values[: values.searchsorted(np.nan)]
 
     @cached_property
-    def _sampled(self) -> IntArray:
-        if len(self) <= _QUANTILE_SAMPLE:
-            return np.arange(len(self))
+    def _sampled(self) -> IntArray | slice:
+        if len(self) <= 2 * _QUANTILE_SAMPLE:
+            return slice(None)
         return np.sort(self.random().choice(len(self), _QUANTILE_SAMPLE, replace=False))
 
     def common_codes(self, slot: int, *, most: int, least_rows: int) -> IntArray:
         """The codes of a category that are frequent enough to learn from, in order."""
-        codes = np.fmin(self.rows[:, slot], self.levels[slot]).astype(np.int64)
-        counts = np.bincount(codes, minlength=self.levels[slot] + 1)[:-1]
+        counts = np.bincount(self.codes(slot), minlength=self.levels[slot] + 1)[:-1]
         frequent = np.argsort(-counts, kind="stable")[:most]
         return np.sort(frequent[counts[frequent] >= least_rows])
 

@@ -23,9 +23,6 @@ class Tuned(Algorithm):
     fixed: frozenset[str]
     """The settings that the user gave, which are not searched."""
 
-    def libraries(self, classes: int) -> tuple[str, ...]:
-        return self.algorithm.libraries(classes)
-
     def fit(self, training: Training) -> Form:
         candidates = list(dict.fromkeys(self._candidates(training.random())))
         if len(candidates) == 1:

@@ -75,8 +75,3 @@ def _versions(result: Repeatable) -> Iterator[str]:
     for module, name in _LIBRARIES.items():
         if version := getattr(sys.modules.get(module), "__version__", None):
             yield f"{name} {version}"
-    if isinstance(result, Comparison) and result.trained:
-        from importlib.metadata import distributions
-
-        # It is called through its C API, so its package is never loaded.
-        yield from (f"LightGBM {each.version}" for each in distributions(name="lightgbm"))
