@@ -49,9 +49,14 @@ def outcome(path, *reader, **options):
     return table.height, table.frame.schema, table.frame.rows(), table.notices
 
 
-@pytest.fixture(params=[["Region", "amount"], None], ids=["some columns", "all columns"])
-def reader(monkeypatch, request):
+@pytest.fixture(autouse=True)
+def every_file_is_long(monkeypatch):
     monkeypatch.setattr(sparing, "_LEAST_BYTES", 0)
+    monkeypatch.setattr(sparing, "_MOST_SHARE_READ_TWICE", 1)
+
+
+@pytest.fixture(params=[["Region", "amount"], None], ids=["some columns", "all columns"])
+def reader(request):
     return partial(sparing.read_sparingly, request.param)
 
 
@@ -77,8 +82,7 @@ def test_plain_numbers_are_not_held_as_text_unless_they_are_declared(reader, sav
     assert open_table(path, (), reader, types={"Amount": "text"}).saved("amount").dtype == pl.String
 
 
-def test_other_columns_are_read_late_and_never_from_a_changed_file(monkeypatch, tmp_path):
-    monkeypatch.setattr(sparing, "_LEAST_BYTES", 0)
+def test_other_columns_are_read_late_and_never_from_a_changed_file(tmp_path):
     reader = partial(sparing.read_sparingly, ["Region", "amount"])
     (path := tmp_path / "t.csv").write_text("\n".join(changed()))
     table = open_table(path, (), reader, where="id > 2")

@@ -189,6 +189,8 @@ def repeat_notices(id: str, repeats: int) -> list[Notice]:
 def _group_codes(values: pl.Series) -> IntArray:
     """Codes from 0 up. Rows with a blank have nothing in common, so each is its own group."""
     keys = values if kind_of(values) in ("number", "date") else category_keys(values)
+    if not keys.has_nulls() and keys.n_unique() == len(keys):
+        return np.arange(len(keys))
     codes = first_seen_codes(keys)
     blank = codes < 0
     codes[blank] = codes.max(initial=-1) + 1 + np.arange(blank.sum())

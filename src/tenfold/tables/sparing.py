@@ -19,7 +19,7 @@ from tenfold.tables.body import ends_in_data, holds_only_data
 from tenfold.tables.content import Content
 from tenfold.tables.conventions import EVIDENCE_ROWS
 from tenfold.tables.delimited import read_delimited
-from tenfold.tables.header import is_word, trimmed
+from tenfold.tables.header import Row, is_word, trimmed
 from tenfold.tables.keys import name_key
 from tenfold.tables.number_columns import program_numbers
 from tenfold.tables.options import ReadOptions
@@ -27,7 +27,8 @@ from tenfold.tables.pieces import renamed
 from tenfold.tables.regular import grid_schema, has_short_rows
 from tenfold.tables.saved import Part, Saved
 
-_LEAST_BYTES = 2**23
+# The first rows are read twice, which a short or very wide file does not make up for.
+_LEAST_BYTES, _MOST_SHARE_READ_TWICE = 2**24, 0.05
 _TAIL_BYTES = 2**16
 _NEWLINE = ord("\n")
 
@@ -64,7 +65,7 @@ def _spared(
     if has_quotes and text.count_lines() != 1 + grid.height:
         return None
     header = trimmed(next(csv.reader([first_line], delimiter=separator)))
-    if not holds_only_data(_without_numbers(grid), [header[at] for at in places]):
+    if not _holds_only_data(grid, [header[at] for at in places]):
         return None
 
     @cache
@@ -82,6 +83,8 @@ def _plain_at_both_ends(
     """The first rows, the separator and the header's line, if nothing is skipped at either end."""
     with text.open() as file:
         lines = [file.readline() for _ in range(EVIDENCE_ROWS + 1)]
+    if sum(map(len, lines)) > _MOST_SHARE_READ_TWICE * text.size():
+        return None
     top = read_delimited(Content(b"".join(lines)), name, options)
     separator, first_line = top.separator or " ", lines[0].decode()
     if top.notices or top.cells.height != EVIDENCE_ROWS or separator not in ",;|\t":
@@ -142,10 +145,13 @@ def _is_harmed(numbers: pl.Series, clues: pl.Series) -> bool:
     return (numbers.filter(clues) >= 0).any()
 
 
-def _without_numbers(grid: pl.DataFrame) -> pl.DataFrame:
-    """The rows that might be empty or the header, as text."""
-    blank = [pl.col(each.name).is_null() for each in grid if each.dtype.is_numeric()]
-    return grid.filter(blank).cast(pl.String) if blank else grid
+def _holds_only_data(grid: pl.DataFrame, header: Row) -> bool:
+    """A row with a number in it is neither empty nor the header."""
+    numbers = [column for column in grid if column.dtype.is_numeric()]
+    if not all(column.has_nulls() for column in numbers):
+        return True
+    doubtful = grid.filter(pl.col(each.name).is_null() for each in numbers) if numbers else grid
+    return holds_only_data(doubtful.cast(pl.String), header)
 
 
 def _is_even(text: Content, separator: str, width: int) -> bool:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Selection: TypeAlias = "IntArray | BoolArray | Sequence[int] | pl.Series"
 """Some rows, by position or by mask."""
 
-_ROWS_WORTH_THREADS = 10_000
+_ROWS_WORTH_THREADS = 25_000
 _MOST_TRUTH_SPELLINGS = 12
 
 
