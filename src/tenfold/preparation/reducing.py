@@ -83,11 +83,13 @@ class Select(Step):
         tree = Tree(prune=int(len(training) >= _FEWEST_ROWS_TO_PRUNE)).fit(training)
         if len(tree.slots) == 1:
             tree = Tree(max_depth=1, prune=0).fit(training)
-        reached: Counter[str] = Counter()
-        for slot, rows in zip(tree.slots, tree.counts, strict=True):
-            if slot >= 0:
-                reached[training.schema.slots[slot].column.name] += rows
-        return [name for name, _ in reached.most_common(self.count)]
+        # Columns are ranked by the squared error that their tests remove.
+        gains: Counter[str] = Counter()
+        for node in np.flatnonzero(tree.slots >= 0):
+            children, slot = tree.children[node], training.schema.slots[tree.slots[node]]
+            shifts = ((tree.values[children] - tree.values[node]) ** 2).sum(axis=1)
+            gains[slot.column.name] += tree.counts[children] @ shifts
+        return [name for name, _ in gains.most_common(self.count)]
 
 
 @dataclass(frozen=True, kw_only=True)
