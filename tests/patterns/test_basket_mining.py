@@ -56,6 +56,14 @@ def test_the_last_item_keeps_its_code(items):
     assert frame["consequent"].sort().to_list() == [[0], [items - 1]]
 
 
+def test_a_dictionary_is_a_table_when_options_name_its_columns():
+    orders = {"Order": [1, 1, 2], "time": [1, 2, 3], "what": ["tea", "jam", "tea"]}
+    found = tenfold.itemsets(orders, basket="order", item="what", min_count=2)
+    assert found.rows() == [(["tea"], 2, 1.0)]
+    found = tenfold.sequences(orders, id="order", item="what", min_count=2)
+    assert found.rows() == [([["tea"]], 2, 1.0)]
+
+
 def test_thresholds_are_inclusive():
     baskets = [["a", "b"]] * 7 + [["c"]] * 93
     assert tenfold.itemsets(baskets, min_support=0.07).height == 4
@@ -169,5 +177,7 @@ def test_the_miners_refuse_bad_options_alike(name):
         mine([["a"]], min_length=3, max_length=2)
     with pytest.raises(TenfoldError, match="at most 100,000,000"):
         mine([["a"]], max_results=10**9)
+    with pytest.raises(TenfoldError, match='Leave out "where"'):
+        mine([["a"]], where="quantity > 0")
     with pytest.raises(TypeError, match='Did you mean "sheet"'):
         mine([["a"]], shet=1)

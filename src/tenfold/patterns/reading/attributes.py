@@ -20,7 +20,7 @@ from tenfold.tables import Table, open_table
 
 
 def with_attributes(
-    baskets: Baskets, rows: Rows | None, layout: Layout, options: BasketOptions, known: Items | None
+    baskets: Baskets, rows: Rows, layout: Layout, options: BasketOptions, known: Items | None
 ) -> Baskets:
     """`columns` are those of the table of attributes, or else of the baskets' own table."""
     bins = whole_number(options.get("bins", ITEM_BINS), "--bins")
@@ -28,13 +28,6 @@ def with_attributes(
         raise TenfoldError("--bins is 1, which would put all numbers in one item. Give 2 or more.")
     wanted = list(several(options.get("columns")))
     source = options.get("attributes")
-    if rows is None:
-        if wanted or source is not None:
-            raise TenfoldError(
-                "Lists and matrices have no columns to join attributes by. Give a frame with a "
-                "column of keys and a column of lists."
-            )
-        return baskets
     own = wanted
     if source is not None:
         other = open_table(source)

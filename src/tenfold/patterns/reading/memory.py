@@ -1,25 +1,39 @@
 """Baskets that Python holds: lists of items, and matrices with a column for each item."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, quoted
 from tenfold.patterns.baskets import Baskets
 from tenfold.patterns.items import Items
 from tenfold.patterns.mining.arranging import item_counts
 from tenfold.patterns.mining.python_lists import flattened
 from tenfold.tables import Table
 from tenfold.tables.frames import from_objects
+from tenfold.tables.keys import name_key
 
 
-def is_table(source: object) -> bool:
+def is_table(source: object, needed: Sequence[str]) -> bool:
+    """A dictionary with a `needed` column is a table. Any other holds a list for each key."""
+    if isinstance(source, Mapping):
+        return bool(needed) and not set(map(name_key, needed)).isdisjoint(
+            name_key(str(key)) for key in source
+        )
     frames = (str, os.PathLike, Table, pl.LazyFrame, pl.DataFrame)
     return isinstance(source, frames) or hasattr(source, "columns")
+
+
+def refuse_table_options(given: Collection[str]) -> None:
+    """They would be passed over in silence."""
+    if given:
+        raise TenfoldError(
+            f"Lists and matrices have no columns. Leave out {quoted(given)}, or give a table."
+        )
 
 
 def from_memory(source: Any, names: Sequence[object] | None) -> Baskets:

@@ -13,7 +13,7 @@ from tenfold.patterns.items import Items
 from tenfold.patterns.reading.attributes import with_attributes
 from tenfold.patterns.reading.catalogue import Catalogue, relabelled, with_ancestors
 from tenfold.patterns.reading.layouts import Layout, find_layout
-from tenfold.patterns.reading.memory import from_memory, is_table
+from tenfold.patterns.reading.memory import from_memory, is_table, refuse_table_options
 from tenfold.patterns.reading.names import guessed
 from tenfold.patterns.reading.options import BasketOptions, checked, reading_options, several
 from tenfold.patterns.reading.rows import Rows, read_rows
@@ -32,6 +32,7 @@ class SparseMatrix(Protocol):
 BasketSource: TypeAlias = Source | Iterable[Iterable[object]] | SparseMatrix
 
 _FIRST_TABLE_ONLY = ("table", "query", "sheet", "where", "header_row", "separator", "encoding")
+_FOR_LISTS = ("layout", "item_names", "items", "label", "hierarchy", "bins")
 
 
 def read_baskets(
@@ -40,8 +41,9 @@ def read_baskets(
     """`known` are the items of rules that will be applied: ranges and names then follow theirs."""
     options = checked(options)
     rows, layout = None, Layout("lines")
-    if is_table(source):
-        table = _opened(cast(Source, source), options, known)
+    needed = [name for name in (options.get("basket"), options.get("item")) if name]
+    if is_table(source, needed):
+        table = _opened(cast(Source, source), needed, options, known)
         if known is not None and table.cells.dtypes == [pl.List]:
             options = _for_bare_items(options)
         layout = find_layout(table, options)
@@ -49,9 +51,11 @@ def read_baskets(
         baskets = rows.baskets
     else:
         options = options if known is None else _for_bare_items(options)
+        refuse_table_options([name for name in options if name not in _FOR_LISTS])
         baskets = from_memory(source, options.get("item_names"))
     baskets = _described(baskets, rows, layout, options, known)
-    baskets = with_attributes(baskets, rows, layout, options, known)
+    if rows is not None:
+        baskets = with_attributes(baskets, rows, layout, options, known)
     if not len(baskets) or not (len(baskets.codes) or known):
         name = rows.table.name if rows else "The input"
         raise TenfoldError(f"{name} holds no basket with an item in it. Check it, and --layout.")
@@ -66,8 +70,9 @@ def for_further_baskets(options: BasketOptions) -> BasketOptions:
     return cast(BasketOptions, shared)
 
 
-def _opened(source: Source, options: BasketOptions, known: Items | None) -> Table:
-    needed = [name for name in (options.get("basket"), options.get("item")) if name]
+def _opened(
+    source: Source, needed: list[str], options: BasketOptions, known: Items | None
+) -> Table:
     layout, reading = options.get("layout"), reading_options(options)
     is_tabular = needed or "item_separator" in options or layout not in (None, "lines")
     if is_tabular and (known is None or options.get("no_header")):

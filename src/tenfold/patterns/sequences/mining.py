@@ -8,10 +8,9 @@ import polars as pl
 
 from tenfold.cluster import thread_count
 from tenfold.defaults import MOST_SEQUENCES
-from tenfold.errors import TenfoldError
 from tenfold.notices import Notice
 from tenfold.patterns.frames import Listener, Summary
-from tenfold.patterns.reading.memory import is_table
+from tenfold.patterns.reading.memory import is_table, refuse_table_options
 from tenfold.patterns.remedies import TooManyError
 from tenfold.patterns.sequences.events import Events, Histories, from_lists, from_table
 from tenfold.patterns.sequences.explosion import refusal
@@ -83,11 +82,11 @@ def sequences(
 def _events(
     source: Any, id: str | None, time: str | None, item: str | None, reading: ReadOptions
 ) -> Events:
-    if is_table(source) or not isinstance(source, Iterable):
-        needed = [name for name in (id, time, item) if name]
+    columns = {role: name for role, name in (("id", id), ("time", time), ("item", item)) if name}
+    needed = list(columns.values())
+    if is_table(source, needed) or not isinstance(source, Iterable):
         return from_table(open_table(source, needed, **reading), id, time, item)
-    if id or time or item or given_options(reading):
-        raise TenfoldError("Lists have no columns. Leave out id, time, item and reading options.")
+    refuse_table_options([*columns, *given_options(reading)])
     return from_lists(source.values() if isinstance(source, Mapping) else source)
 
 
