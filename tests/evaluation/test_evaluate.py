@@ -32,6 +32,22 @@ def test_a_backward_score_is_not_flipped():
     assert "auc_below_half" in [notice.code for notice in result.notices]
 
 
+@pytest.mark.parametrize("option", ["--score", "--target"])
+def test_a_number_whose_error_would_overflow_is_named(option):
+    columns = np.arange(30.0), np.append(np.arange(29.0), -1e200)
+    with pytest.raises(TenfoldError, match=f"{option} .* holds -1e.200"):
+        evaluate(*(columns if option == "--score" else columns[::-1]), task="regression")
+
+
+def test_a_decision_shows_its_main_figures():
+    payoff = Payoff.errors(cost_fp=1, cost_fn=4)
+    shown = repr(evaluate(*counted(80, 20, 100, 800), payoff=payoff, cutoff=1).decision)
+    assert shown == (
+        "Decision(cutoff=1, share=0.18, contacts=180, precision=0.444, recall=0.8, "
+        "cost=0.18 (0.141 to 0.219))"
+    )
+
+
 def test_close_scores_stay_apart():
     result = evaluate(np.arange(2000) >= 1997, 0.5 + np.arange(2000) * 1e-9, top=3)
     assert result.metrics["s"]["auc"].value == result.decision.precision == 1

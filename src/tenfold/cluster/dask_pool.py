@@ -10,18 +10,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib import import_module
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 from distributed import Client, KilledWorker, get_worker
 from distributed.client import ClosedClientError
 
+from tenfold.cluster import Result, Shared, Task
 from tenfold.cluster.parcel import Parcel
 from tenfold.errors import TenfoldError
-
-Shared = TypeVar("Shared")
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _SECONDS_TO_CONNECT, _SECONDS_FOR_A_WORKER, _SECONDS_BETWEEN_CHECKS = 5, 60, 1
 _SECONDS_TO_FETCH = 600
@@ -181,11 +178,7 @@ def _lacked_parcel(job: _Job) -> bool:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (
-        OSError,
-        CancelledError,
-        ClosedClientError,
-    ) as error:
+    except (OSError, CancelledError, ClosedClientError) as error:
         raise TenfoldError(
             "The connection to the cluster's scheduler was lost. Check that it runs, and try again."
         ) from error

@@ -34,6 +34,8 @@ class Cases:
     """What each row counts for in the figures, with any oversampling undone."""
     spent: FloatArray | None
     notices: tuple[Notice, ...]
+    threads: int
+    """For measuring, which stays on this machine."""
     preparation: Preparation | None = None
     """The leading steps of a recipe, which the rows have been through."""
     in_folds: "InFolds | None" = None
@@ -42,9 +44,11 @@ class Cases:
     """The leading steps as `monitor` repeats them."""
 
     @classmethod
-    def of(cls, dataset: Dataset, test: Dataset | None, terms: Terms, seed: int) -> Self:
+    def of(
+        cls, dataset: Dataset, test: Dataset | None, terms: Terms, seed: int, threads: int
+    ) -> Self:
         tables = [dataset] if test is None else [dataset, test]
-        spent = [read_spend(terms, each) for each in tables]
+        spent = [read_spend(terms, each.table, each.actual) for each in tables]
         if dataset.target.task == "binary":
             # A fault in the prices is found now, and not after the training.
             read_prices(terms, tables[-1], spent[-1])
@@ -67,6 +71,7 @@ class Cases:
             np.concatenate([terms.weights(each) for each in tables]),
             None if spent[0] is None else np.concatenate([s for s in spent if s is not None]),
             () if test is None else (*test.notices, *encoded[1].notices),
+            threads,
         )
 
     @property
@@ -109,6 +114,7 @@ class Cases:
             {},
             None if groups is None else groups[own],
             test_to_train=test_to_train,
+            threads=self.threads,
         )
 
 

@@ -6,24 +6,32 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tenfold.arrays import FloatArray
+from tenfold.arrays import FloatArray, IntArray
 from tenfold.decisions import Decision
 from tenfold.evaluation.census import Ladder
 from tenfold.evaluation.measuring import differences, measure, metric_by_part
 from tenfold.evaluation.predictions import Output, Predictions
 from tenfold.evaluation.stakes import Action, Stakes
 from tenfold.metrics import METRICS, Estimate
+from tenfold.metrics.distributions import critical_value
+from tenfold.metrics.estimate import LEVEL
+from tenfold.metrics.figure import dot
 from tenfold.metrics.sampling import renumbered
 
 _RESAMPLES = 500
 _FEWEST_BLOCKS, _MOST_BLOCKS = 5, 50
 _NOTHING = Estimate(0.0, 0.0, 0.0)
-_ERRORS_WIDE = 2 * NormalDist().inv_cdf(0.975)
+_ERRORS_WIDE = 2 * critical_value()
 
 
 def ladder_depths(depth: float) -> FloatArray:
     """The shares of the rows at which other cutoffs are tried, finer around the chosen `depth`."""
     return np.append(np.linspace(0, 1, 101), np.minimum(np.linspace(0, 3, 91) * depth, 1))
+
+
+def _product(first: FloatArray | IntArray, second: FloatArray) -> FloatArray:
+    """Without BLAS, whose threads would spin on and take a core from the measuring that follows."""
+    return np.asarray(np.einsum("ij,jk->ik", first.astype(float), second))
 
 
 class Forecast:
@@ -80,7 +88,7 @@ class Forecast:
         if stakes.offered is None:
             return Decision(stakes.population)
         contacted, actual = stakes.people * action.choices[:, 1], stakes.entries.actual
-        reached, positives = float(contacted @ actual), float(stakes.people @ actual)
+        reached, positives = float(dot(contacted, actual)), float(dot(stakes.people, actual))
         decision = Decision(
             stakes.population,
             cutoff=action.cutoff if contacted.any() else np.inf,
@@ -96,9 +104,9 @@ class Forecast:
         """The cutoffs that these rows cannot show to earn less than the chosen one."""
         assert decision.cutoff is not None
         ladder = self._ladder(action, decision.cutoff)
-        cutoffs, earned = ladder.cutoffs, (self._drawn @ ladder.gains).cumsum(axis=1)
+        cutoffs, earned = ladder.cutoffs, _product(self._drawn, ladder.gains).cumsum(axis=1)
         chosen = int(np.searchsorted(-cutoffs, -decision.cutoff))
-        as_good = np.quantile(earned - earned[:, [chosen]], 0.975, axis=0) >= 0
+        as_good = np.quantile(earned - earned[:, [chosen]], (1 + LEVEL) / 2, axis=0) >= 0
         first, last = np.flatnonzero(as_good)[[0, -1]]
         shares = ladder.people.cumsum() / self._stakes.population
         return replace(
@@ -113,7 +121,7 @@ class Forecast:
             assert stakes.entries.groups is not None
             holds = np.zeros((count, len(ladder.gains)))
             holds[self._blocks, stakes.entries.groups] = 1
-            return replace(ladder, gains=holds @ ladder.gains)
+            return replace(ladder, gains=_product(holds, ladder.gains))
         assert ranking is not None
         assert stakes.real is not None
         depths = ladder_depths(float(np.mean(ranking >= cutoff)))
@@ -133,9 +141,9 @@ class Forecast:
         merits = self._by_block(metric, rivals)
         merits = merits if METRICS[metric].higher_is_better else -merits
         merits[:, np.isnan(merits).any(axis=0)] = 0
-        winners = ((self._drawn * self._sizes) @ merits.T).argmax(axis=1)
+        winners = _product(self._drawn * self._sizes, merits.T).argmax(axis=1)
         left_out = (self._drawn == 0) * self._sizes
-        paid = left_out @ self._by_block(money, rivals).T
+        paid = _product(left_out, self._by_block(money, rivals).T)
         luck = paid[:, rivals.index(best)] - paid[np.arange(_RESAMPLES), winners]
         return float(luck.sum() / (left_out.sum() or 1))
 

@@ -16,6 +16,8 @@ from tenfold.tables import Table, Target, category_keys, class_positions
 from tenfold.tables.numbering import first_seen_codes
 
 _LARGEST = np.finfo(float).max
+# The interval of a squared error takes the fourth power, which must not overflow.
+_LARGEST_MEASURED = 1e70
 
 Kind: TypeAlias = Literal["scores", "labels", "probabilities"]
 
@@ -82,6 +84,15 @@ def check_outcomes(target: Target, actual: FloatArray) -> None:
             f'The rows with a prediction hold fewer than two values of "{target.name}". '
             "Check the columns that were named."
         )
+    _check_size(actual, f'--target "{target.name}"')
+
+
+def _check_size(values: FloatArray, column: str) -> None:
+    for value in values[np.abs(values) > _LARGEST_MEASURED][:1]:
+        raise TenfoldError(
+            f"{column} holds {value:g}, and errors are measured only up to {_LARGEST_MEASURED:g}. "
+            "Correct such rows, or leave them out with --where."
+        )
 
 
 def _scores(table: Table, target: Target, name: str, option: str) -> Given:
@@ -93,7 +104,8 @@ def _scores(table: Table, target: Target, name: str, option: str) -> Given:
         )
     values = table.numbers(name, option)
     if target.task == "regression":
-        values[np.isinf(values)] = np.nan
+        values = np.where(np.isinf(values), np.nan, values)
+        _check_size(values, f'{option} "{name}"')
     return Given(name, "scores", values.clip(-_LARGEST, _LARGEST))
 
 

@@ -9,20 +9,25 @@ from tenfold.arrays import FloatArray
 from tenfold.decisions import Prices
 from tenfold.errors import TenfoldError
 from tenfold.evaluation.measuring import stacked
-from tenfold.evaluation.predictions import Output
+from tenfold.evaluation.measuring.scorecard import Scorecard, scorecards
+from tenfold.evaluation.predictions import Output, Predictions
 from tenfold.evaluation.stakes import Action, Stakes
 from tenfold.metrics.curves import rows_around
 from tenfold.metrics.running import Running
-from tenfold.metrics.thresholds import ThresholdTable, tabulate
+from tenfold.metrics.thresholds import ThresholdTable
 
 # Finer at the head of the list, where a campaign for a rare outcome ends.
 SHARES = np.unique(np.append(np.linspace(0, 1, 201), np.linspace(0, 0.1, 101)).round(6))
 
 
-def money_curve(stakes: Stakes, actions: Mapping[str, Action]) -> pl.DataFrame:
+def money_curve(
+    stakes: Stakes, predictions: Predictions, actions: Mapping[str, Action]
+) -> pl.DataFrame:
     if stakes.real is None:
         raise TenfoldError("Only a target of two classes has a list to go down.")
-    return stacked(stakes.entries.by_model(lambda name: _curve(stakes, actions[name]), actions))
+    return stacked(
+        scorecards(predictions).map(lambda card: _curve(stakes, card, actions[card.model]))
+    )
 
 
 def per_head(heads: FloatArray, actual: FloatArray, prices: Prices) -> list[FloatArray]:
@@ -48,20 +53,20 @@ def selected_per_head(stakes: Stakes, output: Output) -> dict[str, float]:
     return dict(zip(("positives", "revenue", "cost"), totals, strict=True))
 
 
-def _running(stakes: Stakes, action: Action) -> Running:
+def _running(stakes: Stakes, card: Scorecard, action: Action) -> Running:
     if action.descent:
         return action.descent.per_head
     assert stakes.real is not None
     assert action.ranking is not None
     if not stakes.real.per_row:
-        table = tabulate(stakes.entries.actual == 1, action.ranking, stakes.weights)
+        table = card.pooled.table_by(action.ranking)
         return at_one_price(table.take(rows_around(table.shares, SHARES)), stakes.real)
     heads = stakes.people / stakes.population
     return Running.of(action.ranking, per_head(heads, stakes.entries.actual, stakes.real))
 
 
-def _curve(stakes: Stakes, action: Action) -> pl.DataFrame:
-    running = _running(stakes, action)
+def _curve(stakes: Stakes, card: Scorecard, action: Action) -> pl.DataFrame:
+    running = _running(stakes, card, action)
     depths = running.sums[0]
     # Straight between cutoffs, which shares tied rows pro rata.
     positives, revenue, cost = (np.interp(SHARES, depths, each) for each in running.sums[1:])

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 BASELINE = "baseline"
 # On fewer entries, threads would mostly wait for the interpreter.
-_WORTH_THREADS = 30_000
+_WORTH_THREADS = 100_000
 # Summed over the models that are worked on at once. Each takes some 200 bytes.
 _MOST_ENTRIES_AT_ONCE = 4_000_000
 

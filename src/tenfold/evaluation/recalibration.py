@@ -1,5 +1,6 @@
 """Another tool's scores as probabilities that a decision can rest on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
@@ -59,9 +60,9 @@ class Recalibration:
             return replace(self, correction=correction, calibration=evidence.fitted)
         return replace(self, correction=correction)
 
-    def output(self, values: FloatArray) -> Output:
+    def output(self, values: FloatArray, probabilities: Callable[[], FloatArray]) -> Output:
         """What is measured, which no calibration may improve."""
-        stated = mapped(as_probabilities(values), self.correction) if self.is_stated else None
+        stated = mapped(probabilities(), self.correction) if self.is_stated else None
         return Output(values if self.kind == "scores" else None, stated)
 
     def acted_on(self, probabilities: FloatArray) -> FloatArray:

@@ -85,7 +85,7 @@ def _trial(stakes: Stakes, dataset: Dataset, given: list[Given]) -> Trial:
     def act(name: str) -> tuple[Output, Action]:
         if name in by_name:
             return _act(by_name[name], stakes, dataset)
-        level = np.tile(entries.level, (len(entries.actual), 1))
+        level = np.broadcast_to(entries.level, (len(entries.actual), len(entries.target.classes)))
         return Output(probabilities=level), stakes.uncut.act(level)
 
     acted = entries.by_model(act, [*by_name, entries.baseline])
@@ -100,7 +100,7 @@ def _act(given: Given, stakes: Stakes, dataset: Dataset) -> tuple[Output, Action
     recalibration = Recalibration.of(given.kind, values)
     evidence = HeldEvidence.of(values, stakes, dataset, is_stated=recalibration.is_stated)
     recalibration = recalibration.learned(evidence, terms)
-    return recalibration.output(values), stakes.act(
+    return recalibration.output(values, lambda: evidence.probabilities), stakes.act(
         recalibration.acted_on(evidence.probabilities),
         scores=values,
         scale=recalibration.scale(terms),

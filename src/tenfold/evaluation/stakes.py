@@ -16,6 +16,7 @@ from tenfold.evaluation.predictions import Predictions
 from tenfold.evaluation.selection import Chosen, Scale, Selection
 from tenfold.evaluation.terms import Terms
 from tenfold.metrics import ThresholdTable, threshold_table
+from tenfold.metrics.figure import dot
 from tenfold.splits import partition
 from tenfold.tables import Dataset, Table
 
@@ -67,7 +68,7 @@ class Stakes:
         """`entries.rows` are positions in `dataset`."""
         offered = real = None
         if dataset.target.task == "binary":
-            spent = read_spend(terms, dataset)
+            spent = read_spend(terms, dataset.table, dataset.actual)
             real = offered = read_prices(terms, dataset, spent).take(entries.rows)
             if spent is not None:
                 if predicted_spend is None:
@@ -79,13 +80,10 @@ class Stakes:
         return cls(terms, entries, population, offered, real, seed)
 
     @cached_property
-    def weights(self) -> FloatArray:
-        return entry_weights(self.entries)
-
-    @cached_property
     def people(self) -> FloatArray:
         """How much of the population each entry stands for."""
-        people: FloatArray = self.weights * (self.population / self.weights.sum())
+        weights = entry_weights(self.entries)
+        people: FloatArray = weights * (self.population / weights.sum())
         return people
 
     @property
@@ -166,7 +164,7 @@ class Stakes:
             return [threshold_table(actual == 1, merits[among], weights=people, positive=True)]
 
         actual, people = self.entries.actual[among], self.people[among]
-        return self.rule(whole, float(np.sum(people * actual)))
+        return self.rule(whole, float(dot(people, actual)))
 
     def _passed_unseen(self, merits: FloatArray, prices: Prices, rule: Rule) -> BoolArray:
         """A cutoff that was read from outcomes must not be read from those that it is paid on."""
@@ -180,11 +178,7 @@ class Stakes:
         return passed
 
 
-def read_spend(terms: Terms, dataset: Dataset) -> FloatArray | None:
-    return spend_in(terms, dataset.table, dataset.actual)
-
-
-def spend_in(terms: Terms, table: Table, actual: FloatArray) -> FloatArray | None:
+def read_spend(terms: Terms, table: Table, actual: FloatArray) -> FloatArray | None:
     """What each responder spent, and 0 for the others, whose cells may hold anything."""
     if terms.campaign is None or terms.campaign.spend is None:
         return None

@@ -10,8 +10,8 @@ from tenfold.metrics.catalog import Metric
 from tenfold.metrics.estimate import Estimate
 from tenfold.metrics.figure import weighted_mean
 from tenfold.metrics.intervals import interval
-from tenfold.metrics.sampling import Sampling
-from tenfold.metrics.thresholds import ThresholdTable, edges_passed, rankable, tabulate
+from tenfold.metrics.sampling import Sampling, positions_by_part
+from tenfold.metrics.thresholds import ThresholdTable
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Bins:
     def totals(self) -> FloatArray:
         return np.bincount(self.codes, self.weights).astype(float)
 
-    @cached_property
+    @property
     def members(self) -> list[IntArray]:
-        return [np.flatnonzero(self.codes == code) for code in range(len(self.totals))]
+        return positions_by_part(self.codes)
 
     def means(self, values: FloatArray) -> FloatArray:
         return np.bincount(self.codes, self.weights * values) / self.totals
@@ -44,15 +44,11 @@ class Bins:
         return interval(mean, scale, sampling.take(rows), lambda: weights)
 
 
-def equal_bins(values: FloatArray, weights: FloatArray, count: int) -> Bins:
-    """At most `count` bins from low values to high. Equal values go where their middle falls."""
-    values = rankable(values)
-    edges = bin_edges(tabulate(np.zeros(len(values), bool), values, weights), count)
-    return Bins(edges_passed(edges, values), weights)
-
-
 def bin_edges(table: ThresholdTable, count: int) -> FloatArray:
-    """The least value of each bin but the lowest, from low to high."""
+    """The least value of each bin but the lowest, from low to high.
+
+    There are at most `count` bins. Equal values go where their middle falls.
+    """
     shares = table.shares
     # A middle exactly on an edge must fall the same way however its weights were summed.
     places = (shares[:-1] + shares[1:]) / 2 * count + 1e-9

@@ -111,7 +111,7 @@ class Choices:
     chosen: FloatArray
     weights: FloatArray
 
-    @cached_property
+    @property
     def right(self) -> FloatArray:
         """The share of each row that went to its own class."""
         return given_to_truth(self.actual, self.chosen)
@@ -134,7 +134,9 @@ class Choices:
         # By actual and chosen class.
         by_cell = np.diag(slopes.correct) + slopes.predicted
         if self._cells is not None:
-            return self.weights * (by_cell + slopes.actual[:, None]).take(self._cells)
+            pulls: FloatArray = (by_cell + slopes.actual[:, None]).take(self._cells)
+            pulls *= self.weights
+            return pulls
         influence = np.einsum("ij,ij->i", self.chosen, by_cell.take(self.actual, axis=0))
         return np.asarray(self.weights * (influence + slopes.actual.take(self.actual)))
 

@@ -135,11 +135,16 @@ def spaced_rows(table: ThresholdTable, steps: int) -> IntArray:
     """Rows that cut the ROC curve into about `steps` equal lengths; every row if there are few."""
     if len(table.cutoffs) <= steps + 1:
         return np.arange(len(table.cutoffs))
-    path = np.nan_to_num(table.true_positive_rates) + np.nan_to_num(table.false_positive_rates)
+    path = way_along(table, table.positives[-1], table.negatives[-1])
     rows = np.searchsorted(path, np.linspace(0, path[-1], steps + 1)[1:])
     # A long tie is a straight piece of the curve, which needs both of its ends.
     ties = rows[path[rows] - path[rows - 1] > path[-1] / steps]
     return np.unique(np.concatenate([[0, len(path) - 1], rows, ties - 1]))
+
+
+def way_along(table: ThresholdTable, positives: float, negatives: float) -> FloatArray:
+    """The sum of the true and the false positive rate, out of these totals."""
+    return table.positives / (positives or 1) + table.negatives / (negatives or 1)
 
 
 def rows_around(running: FloatArray, marks: FloatArray) -> IntArray:
@@ -156,4 +161,6 @@ def _along(x: FloatArray, y: FloatArray, at: FloatArray) -> FloatArray:
     """Straight lines between points, for one table or for each of its resamples."""
     if x.ndim == 1:
         return np.interp(at, x, y)
-    return np.array([np.interp(at, *resample) for resample in zip(x, y, strict=True)])
+    # Shares end at 1, so the resamples can lie side by side as one long line.
+    starts = 2.0 * np.arange(len(x))[:, None]
+    return np.interp(at + starts, (x + starts).ravel(), y.ravel())

@@ -26,7 +26,8 @@ def critical_value(degrees: float = math.inf) -> float:
     reach = NormalDist().inv_cdf((1 + LEVEL) / 2)
     if degrees > _AS_GOOD_AS_NORMAL:
         return reach
-    # The tail is convex and heavier than the normal's, so Newton's steps only ever go up.
+    # This first correction falls short and the tail is convex, so Newton's steps only ever go up.
+    reach += (reach**3 + reach) / (4 * degrees)
     while True:
         step = (two_sided_p(reach, degrees) - (1 - LEVEL)) / (2 * _t_density(reach, degrees))
         reach += step

@@ -1,12 +1,12 @@
 """A metric's value together with each row's pull on it."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from tenfold.arrays import FloatArray
-from tenfold.metrics.undefined import ratio
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,21 @@ class Figure:
         return Figure(self.value - other.value, lambda: self.influence() - other.influence())
 
 
+def dot(first: FloatArray, second: FloatArray) -> FloatArray:
+    """Along the last axis. BLAS would wake its threads, whose number changes the sum."""
+    return np.asarray(np.einsum("...i,...i", first, second))
+
+
 def weighted_mean(values: FloatArray, weights: FloatArray) -> Figure:
-    shares = ratio(weights, weights.sum())
-    value = float(np.sum(shares * values))
-    return Figure(value, lambda: shares * (values - value))
+    total = float(weights.sum()) or math.nan
+    value = float(dot(weights, values)) / total
+
+    def influence() -> FloatArray:
+        pulls = (values - value) / total
+        pulls *= weights
+        return pulls
+
+    return Figure(value, influence)
 
 
 def average(figures: Sequence[Figure]) -> Figure:

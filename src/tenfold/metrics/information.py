@@ -10,10 +10,6 @@ import numpy as np
 from tenfold.arrays import FloatArray, IntArray
 
 
-def entropy(classes: IntArray) -> float:
-    return entropy_of_counts(np.bincount(classes))
-
-
 def entropy_of_counts(counts: IntArray) -> float:
     return float(_bits(counts) / max(counts.sum(), 1))
 

@@ -2,11 +2,11 @@
 
 import math
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.cluster import in_threads
 
 # Several passes over a chunk this long stay in the processor's cache.
 _CHUNK = 1 << 15
@@ -22,8 +22,7 @@ def packed_auc(positives: BoolArray, scores: FloatArray) -> float | None:
     if keys is None:
         return None
     halves = _halves(keys)
-    with ThreadPoolExecutor(len(halves)) as threads:
-        list(threads.map(np.ndarray.sort, halves))
+    in_threads(np.ndarray.sort, halves, len(halves))
     rank_sum, tied_pairs = _count(keys)
     pairs_won = rank_sum - found * (found - 1) // 2
     return (2 * pairs_won - tied_pairs) / (2 * found * (len(keys) - found))

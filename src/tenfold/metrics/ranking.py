@@ -7,7 +7,7 @@ import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
 from tenfold.metrics.caching import cached_property
-from tenfold.metrics.figure import Figure, average
+from tenfold.metrics.figure import Figure, average, dot
 from tenfold.metrics.thresholds import ThresholdTable, rankable, tabulate
 from tenfold.metrics.undefined import ratio
 
@@ -19,7 +19,7 @@ def auc(table: ThresholdTable) -> FloatArray:
 
 def pairs_won(table: ThresholdTable) -> FloatArray:
     """This adds up over the stretches of a table, as does `summed_precision`."""
-    return np.asarray(np.sum(np.diff(table.negatives) * _midpoints(table.positives), axis=-1))
+    return dot(np.diff(table.negatives), _midpoints(table.positives))
 
 
 def gain_score(table: ThresholdTable) -> FloatArray:
@@ -32,7 +32,7 @@ def average_precision(table: ThresholdTable) -> FloatArray:
 
 
 def summed_precision(table: ThresholdTable) -> FloatArray:
-    return np.asarray(np.sum(np.diff(table.positives) * _precisions(table), axis=-1))
+    return dot(np.diff(table.positives), _precisions(table))
 
 
 def ks(table: ThresholdTable) -> FloatArray:
@@ -57,10 +57,10 @@ class Slopes:
 
 def _auc_slopes(table: ThresholdTable) -> Slopes:
     """DeLong's placement values, centred."""
-    area = auc(table)
+    area, positives, negatives = auc(table), table.positives[-1], table.negatives[-1]
     return Slopes(
-        ratio(1 - _midpoints(table.false_positive_rates) - area, table.positives[-1]),
-        ratio(_midpoints(table.true_positive_rates) - area, table.negatives[-1]),
+        ratio(negatives * (1 - area) - _midpoints(table.negatives), positives * negatives),
+        ratio(_midpoints(table.positives) - positives * area, positives * negatives),
     )
 
 
@@ -71,11 +71,12 @@ def _gain_score_slopes(table: ThresholdTable) -> Slopes:
 
 def _average_precision_slopes(table: ThresholdTable) -> Slopes:
     precisions = _precisions(table)
-    pulls = np.diff(table.positives) / table.selected[1:]
+    found = np.diff(table.positives)
+    pulls, value = found / table.selected[1:], ratio(dot(found, precisions), table.positives[-1])
     raised = np.cumsum((pulls * (1 - precisions))[::-1])[::-1]
     lowered = np.cumsum((pulls * precisions)[::-1])[::-1]
     return Slopes(
-        ratio(precisions + raised - average_precision(table), table.positives[-1]),
+        ratio(precisions + raised - value, table.positives[-1]),
         ratio(-lowered, table.positives[-1]),
     )
 
@@ -83,9 +84,10 @@ def _average_precision_slopes(table: ThresholdTable) -> Slopes:
 def _ks_slopes(table: ThresholdTable) -> Slopes:
     peak = np.argmax(_leads(table))
     selected = np.arange(1, len(table.cutoffs)) <= peak
+    at_peak = table.take(np.array([peak, -1]))
     return Slopes(
-        ratio(selected - table.true_positive_rates[peak], table.positives[-1]),
-        ratio(table.false_positive_rates[peak] - selected, table.negatives[-1]),
+        ratio(selected - at_peak.true_positive_rates[0], table.positives[-1]),
+        ratio(at_peak.false_positive_rates[0] - selected, table.negatives[-1]),
     )
 
 
@@ -130,6 +132,12 @@ class Ranking:
         cells *= 2
         cells += self.positives
         return cells
+
+    def table_by(self, scores: FloatArray) -> ThresholdTable:
+        """The table of the same rows by these scores, which are often their own."""
+        if np.array_equal(scores, self.scores):
+            return self.table
+        return tabulate(self.positives, scores, self.weights)
 
     def take(self, rows: IntArray) -> "Ranking":
         return Ranking(self.positives[rows], self.scores[rows], self.weights[rows])
@@ -192,7 +200,7 @@ def _midpoints(running: FloatArray) -> FloatArray:
 def _precisions(table: ThresholdTable) -> FloatArray:
     """Precision at each score; 0 where a resample has left nobody, as no positive reads it."""
     selected = table.selected[..., 1:]
-    return table.positives[..., 1:] / np.where(selected > 0, selected, 1)
+    return np.divide(table.positives[..., 1:], selected, out=selected, where=selected > 0)
 
 
 def _leads(table: ThresholdTable) -> FloatArray:

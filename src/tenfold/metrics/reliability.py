@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.metrics.bins import Bins, equal_bins
+from tenfold.metrics.bins import Bins, bin_edges
 from tenfold.metrics.caching import cached_property
 from tenfold.metrics.catalog import METRICS
 from tenfold.metrics.confusion import most_probable
@@ -17,6 +17,7 @@ from tenfold.metrics.figure import Figure, weighted_mean
 from tenfold.metrics.losses import given_to_truth
 from tenfold.metrics.ranking import Ranking
 from tenfold.metrics.sampling import Sampling
+from tenfold.metrics.thresholds import edges_passed
 
 BINS = 10
 _DRAWS = 1000
@@ -31,6 +32,8 @@ class Reliability:
     happened: FloatArray
     weights: FloatArray
     most_bins: int = BINS
+    ranked: Ranking | None = None
+    """The same rows, in case their scores are the claims and need not be sorted again."""
 
     @classmethod
     def of(
@@ -44,7 +47,12 @@ class Reliability:
 
     @cached_property
     def bins(self) -> Bins:
-        return equal_bins(self.claimed, self.weights, self.most_bins)
+        edges: FloatArray = np.empty(0)
+        if self.most_bins > 1:
+            nobody = np.zeros(len(self.claimed), bool)
+            ranked = self.ranked or Ranking(nobody, self.claimed, self.weights)
+            edges = bin_edges(ranked.table_by(self.claimed), self.most_bins)
+        return Bins(edges_passed(edges, self.claimed), self.weights)
 
     def in_bins(self, most: int) -> "Reliability":
         return self if most == self.most_bins else replace(self, most_bins=most)

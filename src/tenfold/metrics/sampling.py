@@ -7,6 +7,7 @@ import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.metrics.distributions import critical_value
+from tenfold.metrics.figure import dot
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,17 @@ def renumbered(codes: IntArray) -> IntArray:
     return np.asarray(np.cumsum(np.bincount(codes) > 0)[codes] - 1)
 
 
+def positions_by_part(parts: IntArray) -> list[IntArray]:
+    """The positions that hold 0, those that hold 1, and so on."""
+    # NumPy sorts small integer types by radix.
+    small = parts.astype(np.min_scalar_type(parts.max(initial=0)))
+    if not small.any():
+        return [np.arange(len(parts))]
+    return np.split(np.argsort(small, kind="stable"), np.cumsum(np.bincount(parts))[:-1])
+
+
 def sum_of_squares(values: FloatArray) -> float:
-    """In one pass, and without BLAS, whose sums depend on its number of threads."""
-    return float(np.einsum("i,i", values, values))
+    return float(dot(values, values))
 
 
 def _totals(values: FloatArray, codes: IntArray | None) -> FloatArray:

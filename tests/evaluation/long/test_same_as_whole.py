@@ -38,7 +38,7 @@ CASES = {
     "numbers": {"target": "amount", "scores": "estimate", "fold": "fold", "weight": "weight"},
 }
 EXACT_DECISION = ("population", "cutoff", "cutoff_on", "share", "precision", "recall", "run")
-BANDS = {"low", "high", "lift_low", "lift_high"}
+BANDS = {"margin", "low", "high", "lift_low", "lift_high"}
 
 
 @pytest.fixture(autouse=True)

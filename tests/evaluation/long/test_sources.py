@@ -19,7 +19,7 @@ OPTIONS = {
 
 
 def figures(result):
-    return json.dumps(result.to_dict())
+    return json.dumps(result.to_dict() | {"source": None})
 
 
 @pytest.fixture

@@ -36,4 +36,4 @@ def test_every_figure_is_in_its_interval_or_undefined(given, seed):
     assert all(len(getattr(curves, name)) for name in curves.available)
     assert len(measuring.fold_report(predictions)) == 2 * (len(set(predictions.folds)) + 2)
     assert len(measuring.confusion(predictions)) == 2 * classes**2
-    assert len(measuring.class_report(predictions)) == 2 * classes * 5
+    assert len(measuring.per_class(predictions)) == 2 * classes * 5

@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics as oracle
 
 from tenfold.errors import TenfoldError
-from tenfold.evaluation.measuring import class_report, confusion, fold_report
+from tenfold.evaluation.measuring import confusion, fold_report, per_class
 from tenfold.evaluation.predictions import Output
 
 YES = np.array([0.9, 0.6, 0.4, 0.7, 0.2, 0.8, 0.1, 0.3])
@@ -76,11 +76,11 @@ def test_confusion_counts_each_customer_once(resampled):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_class_report_is_scikit_learns(simulated, classes):
+def test_per_class_is_scikit_learns(simulated, classes):
     predictions = simulated(classes=classes)
     actual, output = predictions.actual, predictions.outputs["good"]
     chosen = (output.probabilities if output.choices is None else output.choices).argmax(axis=1)
-    report = class_report(predictions).filter(model="good")
+    report = per_class(predictions).filter(model="good")
     report = report.pivot("metric", index=["class", "rows"], values="value")
     assert report["class"].to_list() == list(predictions.target.classes)
     np.testing.assert_allclose(

@@ -114,7 +114,7 @@ def test_every_split_gives_ordered_intervals_and_a_baseline_of_one_half(resample
     for name, estimate in found["good"].items():
         assert estimate.low <= estimate.value <= estimate.high, name
         assert estimate.low < estimate.high, name
-        assert metric_values(predictions, name)["good"] == estimate.value
+        assert metric_values(predictions, name)["good"] == pytest.approx(estimate.value, rel=1e-12)
 
 
 def test_the_scale_of_a_fold_does_not_matter_to_auc(simulated):

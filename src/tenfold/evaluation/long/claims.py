@@ -33,7 +33,7 @@ class Claims:
         return np.broadcast_to(self.level, (len(rows), *self.level.shape))
 
     def output(self, rows: Rows) -> Output:
-        return self.recalibration.output(self.values(rows))
+        return self.recalibration.output(self.values(rows), lambda: self.raw(rows))
 
     def raw(self, rows: Rows) -> FloatArray:
         is_stated = self.recalibration.is_stated

@@ -96,7 +96,9 @@ class Counting:
 
     def _of_classes(self, rows: Rows, output: Output, chosen: Chosen) -> dict[str, FloatArray]:
         output = replace(output, choices=chosen.shares)
-        entries = Entries(rows.setting.target, rows.actual, rows.weights, output, is_baseline=False)
+        entries = Entries(
+            rows.setting.target, rows.actual, rows.classes, rows.weights, output, False
+        )
         amounts = {
             "choices": chosen.shares,
             **chosen.amounts,

@@ -15,7 +15,7 @@ from tenfold.evaluation.measuring.bands import STEPS
 from tenfold.evaluation.money_curve import SHARES
 from tenfold.evaluation.predictions import Output
 from tenfold.metrics import ThresholdTable, ranking
-from tenfold.metrics.curves import hull_rows, rows_around
+from tenfold.metrics.curves import hull_rows, rows_around, way_along
 from tenfold.metrics.reliability import by_confidence
 from tenfold.metrics.running import Running, Scored
 from tenfold.metrics.undefined import ratio
@@ -129,7 +129,7 @@ class Thinned:
 
 
 def _telling_rows(stretch: ThresholdTable, positives: float, negatives: float) -> np.ndarray:
-    path = stretch.positives / (positives or 1) + stretch.negatives / (negatives or 1)
+    path = way_along(stretch, positives, negatives)
     length = bool(positives) + bool(negatives)
     rows = [
         rows_around(stretch.selected, SHARES * (positives + negatives)),

@@ -17,7 +17,7 @@ from tenfold.evaluation.long.parts import Meter, Stored
 from tenfold.evaluation.long.repeats import Repeats
 from tenfold.evaluation.long.rows import Columns, price_columns
 from tenfold.evaluation.request import Request, rating_notices
-from tenfold.evaluation.stakes import spend_in
+from tenfold.evaluation.stakes import read_spend
 from tenfold.notices import Notice
 from tenfold.tables import Batches, Table, Target, category_keys, kind_of, read_target
 from tenfold.tables.keys import as_text
@@ -188,7 +188,7 @@ def _read(request: Request, target: Target, table: Table) -> tuple[Reading, Colu
     if request.fold is not None:
         columns["fold"], batch.fold_values = number_folds(fold_values(table, request.fold))
     if target.task == "binary":
-        spent = spend_in(request.terms, table, actual)
+        spent = read_spend(request.terms, table, actual)
         columns |= price_columns(Prices.of(request.terms.payoff, target, table, spent))
     return batch, columns, ids
 

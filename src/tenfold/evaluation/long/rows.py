@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.decisions import Prices
-from tenfold.evaluation.measuring.layout import positions_by_part
+from tenfold.metrics.sampling import positions_by_part
 from tenfold.tables import Target
 
 Columns: TypeAlias = Mapping[str, NDArray[Any]]

@@ -3,12 +3,11 @@
 from tenfold.evaluation.measuring.curves import Curves
 from tenfold.evaluation.measuring.differences import differences
 from tenfold.evaluation.measuring.layout import entry_weights
-from tenfold.evaluation.measuring.reports import class_report, confusion, fold_report, stacked
+from tenfold.evaluation.measuring.reports import confusion, fold_report, per_class, stacked
 from tenfold.evaluation.measuring.summary import measure, metric_by_part, metric_values
 
 __all__ = [
     "Curves",
-    "class_report",
     "confusion",
     "differences",
     "entry_weights",
@@ -16,5 +15,6 @@ __all__ = [
     "measure",
     "metric_by_part",
     "metric_values",
+    "per_class",
     "stacked",
 ]

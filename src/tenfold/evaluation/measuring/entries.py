@@ -12,6 +12,7 @@ from tenfold.metrics import METRICS, confusion, losses, ranking
 from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure, weighted_mean
 from tenfold.metrics.reliability import Reliability
+from tenfold.metrics.thresholds import ThresholdTable, tabulate
 from tenfold.tables import Target
 
 
@@ -21,6 +22,8 @@ class Entries:
 
     target: Target
     actual: FloatArray
+    classes: IntArray
+    """The same as codes, or zeros for a number."""
     weights: FloatArray
     output: Output
     is_baseline: bool
@@ -30,12 +33,13 @@ class Entries:
     @classmethod
     def of(cls, layout: Layout, model: str) -> "Entries":
         given = layout.predictions
-        output = given.outputs[model]
-        return cls(given.target, given.actual, layout.weights, output, model == given.baseline)
+        output, is_baseline = given.outputs[model], model == given.baseline
+        return cls(given.target, given.actual, layout.classes, layout.weights, output, is_baseline)
 
     def take(self, positions: IntArray | slice, weights: FloatArray) -> "Entries":
+        actual, classes = self.actual[positions], self.classes[positions]
         output = self.output.take(positions)
-        return replace(self, actual=self.actual[positions], weights=weights, output=output)
+        return replace(self, actual=actual, classes=classes, weights=weights, output=output)
 
     def part(self, positions: IntArray, layout: Layout) -> "Entries":
         """Some entries, weighted as if they were all there is."""
@@ -56,10 +60,6 @@ class Entries:
         if self.target.task == "binary" and (output.scores is not None or "auc" in names):
             names.update(ranking.FORMULAS)
         return tuple(name for name in METRICS if name in names)
-
-    @cached_property
-    def classes(self) -> IntArray:
-        return self.actual.astype(np.intp)
 
     @property
     def probabilities(self) -> FloatArray:
@@ -83,7 +83,15 @@ class Entries:
 
     @cached_property
     def reliability(self) -> Reliability:
+        if self.target.task == "binary":
+            chances = self.probabilities[:, 1]
+            return Reliability(chances, self.actual, self.weights, ranked=self.ranked)
         return Reliability.of(self.classes, self.probabilities, self.weights)
+
+    def table_by(self, scores: FloatArray) -> ThresholdTable:
+        if self.output.scores is None and self.output.probabilities is None:
+            return tabulate(self.actual == 1, scores, self.weights)
+        return self.ranked.table_by(scores)
 
     def for_ranking(self, values: FloatArray) -> FloatArray:
         """The baseline's output varies only with its training rows, which must not rank anyone."""

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tenfold.evaluation.measuring.layout import positions_by_part
 from tenfold.evaluation.measuring.scorecard import Scorecard
 from tenfold.metrics import METRICS, Estimate
 from tenfold.metrics.figure import Figure
 from tenfold.metrics.intervals import interval, symmetric
-from tenfold.metrics.sampling import sum_of_squares
+from tenfold.metrics.sampling import positions_by_part, sum_of_squares
 
 # A symmetric interval needs about this many misranked rows, as a share needs that many failures.
 _ENOUGH_MISRANKED = 10

@@ -7,7 +7,7 @@ import numpy as np
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics.ranking import Ranking
-from tenfold.metrics.sampling import Sampling
+from tenfold.metrics.sampling import Sampling, positions_by_part
 
 
 def entry_weights(predictions: Predictions) -> FloatArray:
@@ -29,8 +29,8 @@ class Layout:
         self.row_count = predictions.count_rows()
         self.repeats = max(len(predictions.rows) / self.row_count, 1)
         """How often a row was tested, on average."""
-        is_number = predictions.target.task == "regression"
-        self.classes = np.zeros(0, np.intp) if is_number else predictions.actual.astype(np.intp)
+        actual, has_classes = predictions.actual, bool(predictions.target.classes)
+        self.classes = actual.astype(np.intp) if has_classes else np.zeros(len(actual), np.intp)
         self._hands: dict[tuple[int, int], IntArray] = {}
 
     @cached_property
@@ -49,7 +49,7 @@ class Layout:
     @cached_property
     def ranked_folds(self) -> list[int]:
         """The folds over which ranking metrics are averaged; none if they must be pooled."""
-        if len(self.folds) < 2 or not len(self.classes):
+        if len(self.folds) < 2 or not self.predictions.target.classes:
             return []
         occurring = self._classes_in(slice(None))
         complete = [fold for fold, at in self.folds.items() if self._classes_in(at) == occurring]
@@ -90,11 +90,3 @@ def as_view(positions: IntArray) -> IntArray | slice:
     """Rising positions without gaps as a slice, which copies nothing."""
     is_run = len(positions) and positions[-1] - positions[0] + 1 == len(positions)
     return slice(positions[0], positions[-1] + 1) if is_run else positions
-
-
-def positions_by_part(parts: IntArray) -> list[IntArray]:
-    """The positions that hold 0, those that hold 1, and so on."""
-    sizes = np.bincount(parts)
-    # NumPy sorts small integer types by radix.
-    order = np.argsort(parts.astype(np.min_scalar_type(len(sizes))), kind="stable")
-    return np.split(order, np.cumsum(sizes)[:-1])

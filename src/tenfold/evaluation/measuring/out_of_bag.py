@@ -13,12 +13,12 @@ from tenfold.metrics import METRICS
 from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure
 
-RULES = (".632+", ".632")
+_RULES = (".632+", ".632")
 _IN_BAG = 0.632
 _TARGET_QUANTILES = 32
 
 
-class Training:
+class Apparent:
     """What one model scored on its own training rows, and the rule that blends it in."""
 
     def __init__(self, card: Scorecard, baseline: Scorecard | None, rule: str) -> None:
@@ -62,17 +62,19 @@ class Training:
         size = len(entries.actual)
         weights = np.outer(shares, entries.weights).ravel()
         paired = entries.take(np.tile(np.arange(size), len(truths)), weights)
-        return replace(paired, actual=np.repeat(truths, size))
+        actual = np.repeat(truths, size)
+        classes = actual.astype(np.intp) if entries.target.classes else paired.classes
+        return replace(paired, actual=actual, classes=classes)
 
 
-def trainings(apparent: Predictions | None, rule: str) -> dict[str, Training]:
-    if rule not in RULES:
-        raise TenfoldError(f'There is no bootstrap rule "{rule}". {suggestion(rule, RULES)}')
+def apparents(apparent: Predictions | None, rule: str) -> dict[str, Apparent]:
+    if rule not in _RULES:
+        raise TenfoldError(f'There is no bootstrap rule "{rule}". {suggestion(rule, _RULES)}')
     if apparent is None:
         return {}
     cards = scorecards(apparent)
     baseline = cards[apparent.baseline] if apparent.baseline in apparent.outputs else None
-    return {model: Training(cards[model], baseline, rule) for model in apparent.outputs}
+    return {model: Apparent(cards[model], baseline, rule) for model in apparent.outputs}
 
 
 def _surcharge(overfit: float, most_overfit: float) -> float:

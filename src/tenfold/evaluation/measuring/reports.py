@@ -62,7 +62,7 @@ def confusion(predictions: Predictions) -> pl.DataFrame:
     return pl.DataFrame(rows, schema=_CONFUSION, orient="row")
 
 
-def class_report(predictions: Predictions) -> pl.DataFrame:
+def per_class(predictions: Predictions) -> pl.DataFrame:
     """Precision, recall, specificity, F1 and AUC of each class against the rest."""
     by_class = {
         name: scorecards(_against_rest(predictions, code)).map(_of_positives)
@@ -161,22 +161,24 @@ def _fold_row(entries: Entries, code: int | None, confidence: float) -> dict[str
         passed = float(np.sum(entries.weights * shares["passed"]))
         row |= {"pass": passed, "fail": row["rows"] - passed}
     elif shares and code is not None:
-        row |= _hits(entries, code, shares.get("claimed", entries.choices.chosen)[:, code])
+        row |= _hits(entries, code, shares.get("claimed"))
     values = {metric: entries.value(metric) for metric in entries.metrics}
     if "log_loss" in values:
         row |= _likelihoods(entries, -values["log_loss"], shares["doubt"])
     return row | values
 
 
-def _hits(entries: Entries, code: int, claimed: FloatArray) -> dict[str, float]:
-    is_class = np.equal(entries.classes, code)
-    fp, tp = np.bincount(is_class, entries.weights * claimed, 2).tolist()
-    tn, fn = np.bincount(is_class, entries.weights * (1 - claimed), 2).tolist()
-    return {"tp": tp, "fp": fp, "tn": tn, "fn": fn}
+def _hits(entries: Entries, code: int, claimed: FloatArray | None) -> dict[str, float]:
+    """`claimed` holds the choices that were made with enough confidence, if not all were."""
+    choices = entries.choices
+    hits = (choices if claimed is None else replace(choices, chosen=claimed)).matrix[:, code]
+    misses = np.maximum(choices.margins.actual - hits, 0)
+    fp, tn = (float(np.delete(each, code).sum()) for each in (hits, misses))
+    return {"tp": float(hits[code]), "fp": fp, "tn": tn, "fn": float(misses[code])}
 
 
 def _likelihoods(entries: Entries, log_score: float, doubts: FloatArray) -> dict[str, float]:
-    sizes = np.bincount(entries.classes, entries.weights).astype(float)
+    sizes = entries.choices.margins.actual
     shares = np.tile(ratio(sizes, sizes.sum()), (len(sizes), 1))
     return {
         "log_score": log_score,

@@ -1,18 +1,22 @@
 """Every model's metrics."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.defaults import BOOTSTRAP_RULE
 from tenfold.evaluation.measuring.estimates import estimate
-from tenfold.evaluation.measuring.layout import positions_by_part
-from tenfold.evaluation.measuring.out_of_bag import RULES, Training, trainings
+from tenfold.evaluation.measuring.out_of_bag import Apparent, apparents
 from tenfold.evaluation.measuring.scorecard import Scorecard, scorecards
 from tenfold.evaluation.predictions import Output, Predictions
 from tenfold.metrics import Estimate
 from tenfold.metrics.figure import Figure
 from tenfold.metrics.losses import OF_PROBABILITIES
+from tenfold.metrics.sampling import positions_by_part
+
+# Metrics that are an earlier one times a factor, plus an offset.
+_RESCALED = {"gain_score": ("auc", 2, -1), "error": ("accuracy", -1, 1)}
 
 
 def measure(
@@ -20,13 +24,13 @@ def measure(
     *,
     seed: int,
     apparent: Predictions | None = None,
-    bootstrap_rule: str = RULES[0],
+    bootstrap_rule: str = BOOTSTRAP_RULE,
 ) -> dict[str, dict[str, Estimate]]:
     """Each metric that a model's output allows, with its 95% interval.
 
     `apparent` is the models' output on their own training rows, under the bootstrap split.
     """
-    trained = trainings(apparent, bootstrap_rule)
+    trained = apparents(apparent, bootstrap_rule)
     return scorecards(predictions).map(
         lambda card: _estimates(card, trained.pop(card.model, None), seed)
     )
@@ -37,10 +41,10 @@ def metric_values(
     metric: str,
     *,
     apparent: Predictions | None = None,
-    bootstrap_rule: str = RULES[0],
+    bootstrap_rule: str = BOOTSTRAP_RULE,
 ) -> dict[str, float]:
     """The value that `measure` reports, for each model whose output allows the metric."""
-    trained = trainings(apparent, bootstrap_rule)
+    trained = apparents(apparent, bootstrap_rule)
     return scorecards(predictions).map(
         lambda card: _figure(card, metric, trained.get(card.model)).value, metric
     )
@@ -69,13 +73,21 @@ def _enough(card: Scorecard, metric: str) -> Output:
     return Output(probabilities=output.probabilities) if metric in OF_PROBABILITIES else output
 
 
-def _estimates(card: Scorecard, training: Training | None, seed: int) -> dict[str, Estimate]:
-    return {
-        metric: estimate(card, metric, _figure(card, metric, training), seed)
-        for metric in card.pooled.metrics
-    }
+def _estimates(card: Scorecard, apparent: Apparent | None, seed: int) -> dict[str, Estimate]:
+    found: dict[str, Estimate] = {}
+    for metric in card.pooled.metrics:
+        if metric in _RESCALED:
+            found[metric] = _rescaled(found, *_RESCALED[metric])
+        else:
+            found[metric] = estimate(card, metric, _figure(card, metric, apparent), seed)
+    return found
 
 
-def _figure(card: Scorecard, metric: str, training: Training | None) -> Figure:
+def _rescaled(found: dict[str, Estimate], metric: str, factor: int, offset: int) -> Estimate:
+    value, *ends = (factor * each + offset for each in astuple(found[metric]))
+    return Estimate(value, *sorted(ends))
+
+
+def _figure(card: Scorecard, metric: str, apparent: Apparent | None) -> Figure:
     figure = card.figure(metric)
-    return figure if training is None else training.temper(metric, figure)
+    return figure if apparent is None else apparent.temper(metric, figure)
