@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenfold.metrics.information import depth_cuts, entropy, information_gain, mdl_cuts
+from tenfold.metrics.information import depth_cuts, entropy_of_counts, information_gain, mdl_cuts
 from tenfold.preparation import Discretize, Fill, Recipe, Scale, Select, Smooth
 
 PRICES = {"x": [4, 8, 15, 21, 21, 24, 25, 28, 34]}
@@ -87,7 +87,9 @@ def slow_cuts(values, classes):
     cut = cuts[gains.argmax()]
     sides = [values < cut, values > cut]
     k = len(set(classes))
-    spread = k * entropy(classes) - sum(len(set(classes[s])) * entropy(classes[s]) for s in sides)
+    parts = [classes, *(classes[side] for side in sides)]
+    whole, *halves = (len(set(each)) * entropy_of_counts(np.bincount(each)) for each in parts)
+    spread = whole - sum(halves)
     if gains.max() <= max((log2(rows - 1) + log2(3**k - 2) - spread) / rows, 0):
         return []
     below, above = (slow_cuts(values[side], classes[side]) for side in sides)

@@ -128,7 +128,7 @@ def compare(
             _refuse_other_splits({**splitting, "folds": None if folds == FOLDS else folds})
             held_out = preparing.applied(held_out) if preparing else held_out
             tested = _test_dataset(held_out, dataset, weight, group)
-        cases = Cases.of(sampled(dataset, max_rows, seed), tested, terms, seed)
+        cases = Cases.of(sampled(dataset, max_rows, seed), tested, terms, seed, threads)
         if train_rows is None and len(cases.dataset.actual) > LARGE_TABLE:
             cases = replace(cases, all=replace(cases.all, thrifty=True))
         limit = row_limit(cases.all, train_rows)

@@ -188,7 +188,7 @@ class Comparison:
     @cached_property
     def per_class(self) -> pl.DataFrame:
         """The metrics of each class against the rest."""
-        return measuring.class_report(self.predictions)
+        return measuring.per_class(self.predictions)
 
     @cached_property
     def selection_rates(self) -> pl.DataFrame | None:
