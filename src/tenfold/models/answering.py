@@ -22,6 +22,8 @@ from tenfold.models.predicting import Answers, Predictor
 from tenfold.tables import Table
 from tenfold.tables.shelf import Shelf
 
+_FEW_ROWS = 256
+
 
 @dataclass(frozen=True)
 class Answered:
@@ -65,7 +67,7 @@ def answer_all(
             raise
 
     answered, above = None, 0
-    is_alone = cluster is None and len(intake.shown) == 1
+    is_alone = cluster is None and intake.shown.height <= _FEW_ROWS
     with closing(_predicted(predictor, batches(), cluster, threads, is_alone)) as predicted:
         for answers in predicted:
             findings, terms = waiting.popleft()
@@ -93,7 +95,7 @@ def _predicted(
         # Threads would take longer to start than a few rows take to predict.
         yield from map(predictor.answer, batches)
         return
-    # The batches keep every core busy, so each product of matrices gets one.
+    # The products of matrices are too small to share, and the batches keep the cores busy.
     with threadpool_limits(1), open_pool(cluster, threads) as pool:
         yield from pool.map(Predictor.answer, batches, predictor)
 

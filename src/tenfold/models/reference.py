@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray
 from tenfold.metrics.estimate import Estimate
@@ -79,7 +80,9 @@ class Reference:
             for column in schema.columns
         )
         some = _some(len(rows), _MOST_SCORED)
-        scores = score_slot(target, settled(form.predict(rows[some])))
+        # The products are small, and further threads would only spin between them.
+        with threadpool_limits(1):
+            scores = score_slot(target, settled(form.predict(rows[some])))
         bins = Bins(0, np.zeros(0), len(target.classes))
         if target.task in ("binary", "regression"):
             bins = Bins(0, decile_edges(scores[:, 0]), 0)
