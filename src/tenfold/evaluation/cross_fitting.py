@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from tenfold.arrays import BoolArray, FloatArray
+from tenfold.arrays import FloatArray, IntArray
 from tenfold.evaluation.recalibration import as_probabilities, mapped, rows_per_weight, summed_loss
-from tenfold.evaluation.stakes import CROSS_FITTED_PARTS, Stakes
+from tenfold.evaluation.stakes import Stakes
 from tenfold.learners.calibration import fit_calibration
 from tenfold.metrics.caching import cached_property
 from tenfold.metrics.running import middles
@@ -31,15 +31,15 @@ class HeldEvidence:
 
     @cached_property
     def fitted(self) -> Calibration:
-        return self._fitted_to(slice(None))
+        return self._fitted_to(np.arange(len(self.probabilities)))
 
     @cached_property
     def cross_fitted(self) -> FloatArray:
         """Each row calibrated by the others."""
-        blocks, calibrated = self.stakes.blocks(CROSS_FITTED_PARTS), self.probabilities.copy()
-        for block in np.unique(blocks) if blocks.any() else ():
-            own = blocks == block
-            calibrated[own] = self._fitted_to(~own).apply(self.probabilities[own])
+        parts, calibrated = self.stakes.parts, self.probabilities.copy()
+        for part in np.flatnonzero(np.bincount(parts)) if parts.any() else ():
+            own, others = np.flatnonzero(parts == part), np.flatnonzero(parts != part)
+            calibrated[own] = self._fitted_to(others).apply(self.probabilities.take(own, axis=0))
         return calibrated
 
     def loss(self, calibration: Calibration | None) -> float:
@@ -55,9 +55,9 @@ class HeldEvidence:
         has_fractions = bool((weights != np.floor(weights)).any())
         return weights * rows_per_weight(len(weights), weights.sum(), has_fractions=has_fractions)
 
-    def _fitted_to(self, rows: BoolArray | slice) -> Calibration:
-        actual = self.stakes.entries.actual[rows]
-        return fit_calibration(self.probabilities[rows], actual, self._rows[rows], self.shift)
+    def _fitted_to(self, rows: IntArray) -> Calibration:
+        given, actual = self.probabilities.take(rows, axis=0), self.stakes.entries.actual[rows]
+        return fit_calibration(given, actual, self._rows[rows], self.shift)
 
     def _loss(self, probabilities: FloatArray) -> float:
         entries = self.stakes.entries

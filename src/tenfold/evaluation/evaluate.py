@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from tenfold.cluster import Cluster, open_pool, thread_count
 from tenfold.decisions import Floors, Payoff
@@ -10,10 +10,8 @@ from tenfold.defaults import SEED
 from tenfold.errors import check_seed
 from tenfold.evaluation.calls import spelled_call
 from tenfold.evaluation.comparison import Comparison, Judging
-from tenfold.evaluation.fitting import Progress
 from tenfold.evaluation.given import Given
 from tenfold.evaluation.long.parts import Meter
-from tenfold.evaluation.long.trial import long_trial
 from tenfold.evaluation.request import Request
 from tenfold.evaluation.short import short_trial
 from tenfold.evaluation.terms import Terms
@@ -21,6 +19,9 @@ from tenfold.evaluation.verdict import Trial, judge
 from tenfold.metrics import find_metric
 from tenfold.notices import Notice
 from tenfold.tables import Dataset, ReadOptions, Source, Table, open_batches
+
+if TYPE_CHECKING:
+    from tenfold.evaluation.fitting import Progress
 
 # A table with more rows is never held whole, whatever it is read from.
 MOST_ROWS_HELD = 1_000_000
@@ -53,7 +54,7 @@ def evaluate(
     seed: int = SEED,
     jobs: int | None = None,
     cluster: "Cluster | None" = None,
-    progress: Progress | None = None,
+    progress: "Progress | None" = None,
     **reading: Unpack[ReadOptions],
 ) -> Comparison:
     """Measure and compare the predictions in a table's columns.
@@ -91,6 +92,8 @@ def evaluate(
     with open_pool(cluster, threads) as pool:
         batches = open_batches(source, [target, *scores, *predicted], **reading)
         if batches.height > MOST_ROWS_HELD and (max_rows is None or max_rows >= batches.height):
+            from tenfold.evaluation.long.trial import long_trial
+
             result = _judged(*long_trial(batches, request, pool, threads, meter), judging)
         else:
             task_on = (batches.gathered(request.columns, threads), request, judging, threads)

@@ -20,7 +20,7 @@ from tenfold.metrics.figure import dot
 from tenfold.splits import partition
 from tenfold.tables import Dataset, Table
 
-CROSS_FITTED_PARTS = 10
+_PARTS = 10
 _TELLING_ROWS = 10
 _NO_SCORES = Scale()
 
@@ -94,6 +94,11 @@ class Stakes:
     def uncut(self) -> Self:
         """For the baseline, to which a cutoff on the user's scores means nothing."""
         return replace(self, terms=replace(self.terms, cutoff=None))
+
+    @cached_property
+    def parts(self) -> IntArray:
+        """For cross-fitting: what is paid on the entries of one part is learned from the others."""
+        return self.blocks(_PARTS)
 
     def blocks(self, count: int) -> IntArray:
         """Entries dealt into blocks with the same mix of classes. A row stays in one block."""
@@ -170,11 +175,8 @@ class Stakes:
         """A cutoff that was read from outcomes must not be read from those that it is paid on."""
         if not self.terms.floors or rule.cutoff == np.inf:
             return merits >= rule.cutoff_for(prices)
-        blocks = self.blocks(CROSS_FITTED_PARTS)
-        cutoffs = [
-            self._rule(merits, blocks != block).cutoff for block in range(CROSS_FITTED_PARTS)
-        ]
-        passed: BoolArray = merits >= np.array(cutoffs)[blocks]
+        cutoffs = [self._rule(merits, self.parts != part).cutoff for part in range(_PARTS)]
+        passed: BoolArray = merits >= np.array(cutoffs)[self.parts]
         return passed
 
 

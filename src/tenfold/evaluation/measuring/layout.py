@@ -72,15 +72,22 @@ class Layout:
 
         Units are lined up by score, class and weight first, so row order does not matter.
         """
+        units = self.sampling.units
+        if units is None and len(ranked.table.cutoffs) > len(ranked.scores):
+            # No two scores tie, so the rows are lined up already.
+            hand = self._hand(len(ranked.scores), parts, seed)
+            return hand.take(ranked.cells // 2).astype(np.intp)
         keys = ranked.cells + self.weights / (2 * self.weights.max())
         order = np.argsort(self.sampling.totals(keys))
         part_of_unit = np.empty(len(order), np.intp)
-        if (parts, seed) not in self._hands:
-            shuffled = np.random.default_rng(seed).permutation(len(order))
-            self._hands[parts, seed] = (shuffled % parts).astype(np.min_scalar_type(parts))
-        part_of_unit[order] = self._hands[parts, seed]
-        units = self.sampling.units
+        part_of_unit[order] = self._hand(len(order), parts, seed)
         return part_of_unit if units is None else part_of_unit[units]
+
+    def _hand(self, units: int, parts: int, seed: int) -> IntArray:
+        if (parts, seed) not in self._hands:
+            shuffled = np.random.default_rng(seed).permutation(units)
+            self._hands[parts, seed] = (shuffled % parts).astype(np.min_scalar_type(parts))
+        return self._hands[parts, seed]
 
     def _classes_in(self, entries: IntArray | slice) -> int:
         return int(np.count_nonzero(np.bincount(self.classes[entries], self.weights[entries])))

@@ -10,7 +10,7 @@ from tenfold.evaluation.measuring.estimates import estimate
 from tenfold.evaluation.measuring.out_of_bag import Apparent, apparents
 from tenfold.evaluation.measuring.scorecard import Scorecard, scorecards
 from tenfold.evaluation.predictions import Output, Predictions
-from tenfold.metrics import Estimate
+from tenfold.metrics import Estimate, ranking
 from tenfold.metrics.figure import Figure
 from tenfold.metrics.losses import OF_PROBABILITIES
 from tenfold.metrics.sampling import positions_by_part
@@ -70,6 +70,8 @@ def _enough(card: Scorecard, metric: str) -> Output:
         return Output(amounts={metric: figure.value + figure.influence() * weights.sum() / weights})
     if metric in output.amounts:
         return Output(amounts={metric: output.amounts[metric]})
+    if metric in ranking.FORMULAS and output.scores is not None:
+        return Output(output.scores)
     return Output(probabilities=output.probabilities) if metric in OF_PROBABILITIES else output
 
 
