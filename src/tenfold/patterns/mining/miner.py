@@ -123,6 +123,7 @@ class Miner:
 
 
 def _scratch(items: int, words: int) -> search.Scratch:
+    # The allocator keeps one block for the next search, but would hand three back to the system.
     ranks, counts, bits = np.empty((3, words), np.int64)
     return search.Scratch(
         ranks=ranks,
