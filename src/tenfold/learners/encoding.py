@@ -115,9 +115,8 @@ def fit_bins(training: Training, slot: int, most: int) -> Bins:
 
 
 def _even_cuts(counts: IntArray, most: int) -> IntArray:
-    """The values that end a bin. One that fills a bin, such as a zero balance, has its own."""
-    is_crowded = counts * most > counts.sum()
-    is_crowded &= 2 * is_crowded.sum() < most
+    """The values that end a bin. One that would fill two, such as a zero, has its own."""
+    is_crowded = counts * most > 2 * counts.sum()
     room = most - 2 * is_crowded.sum()
     passed = np.where(is_crowded, 0, counts).cumsum()
     is_cut = is_crowded[:-1] | is_crowded[1:]

@@ -14,6 +14,8 @@ from tenfold.models.trees import Trees
 
 # The rows in the table's own mix of classes that are added to every node.
 _MADE_UP_ROWS = 2.0
+# With fewer rows in a node, a category would be placed by chance.
+_CATEGORY_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Tree(Algorithm):
 
     def fit(self, training: Training) -> Trees:
         min_leaf = self.min_leaf or max(2, round(len(training) ** 0.5 / 8))
-        nursery = Nursery(training, Rules(0, self.max_depth, min_leaf))
+        rules = Rules(0, self.max_depth, min_leaf, category_rows=min(min_leaf, _CATEGORY_ROWS))
+        nursery = Nursery(training, rules)
         grown = nursery.grow(training.held_out(3) if self.prune else np.zeros(len(training), bool))
         growing, judging = (grown.sums(nursery.amounts, watched=each) for each in (False, True))
         nodes, values = grown.nodes, training.mean + _deviations(growing + judging, training)
