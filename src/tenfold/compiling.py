@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import getfile
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,6 +27,12 @@ class _QuickCache(FunctionCache):
         runtime.initialize(target_context)
         with suppress(OSError):
             return cache._load_overload(sig, target_context)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        """numba notices changes only in the loop's own file, not in the loops that it calls."""
+        cache: Any = super()
+        folder = Path(getfile(self._py_func)).parent
+        return *cache._index_key(sig, codegen), max(f.stat().st_mtime for f in folder.glob("*.py"))
 
 
 def compiled(loop: Loop, **options: Any) -> Loop:

@@ -59,10 +59,11 @@ def test_a_notebook_shows_the_summary_and_the_charts(folder):
         assert getattr(tenfold.charts, name)(result).to_dict()["title"]
 
 
-def test_money_is_for_the_tables_rows_so_there_is_no_population(folder, capsys):
-    assert run(folder, "same.csv", "--population", 9000) == 2
-    assert "--population" in capsys.readouterr().err
+def test_money_is_for_the_tables_rows_whatever_the_population(folder, capsys):
     assert run(folder, "same.csv", "--revenue", 11) == 0
+    printed = capsys.readouterr().out
+    run(folder, "same.csv", "--revenue", 11, "--population", 9000)
+    assert capsys.readouterr().out == printed
 
 
 def test_of_several_scorings_the_last_says_who_was_contacted(folder, capsys):

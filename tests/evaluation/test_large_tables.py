@@ -1,5 +1,3 @@
-import sys
-
 import numpy as np
 import pytest
 
@@ -68,17 +66,6 @@ def test_neighbours_say_what_they_store_when_they_win(simulate):
 
     assert "stores a sample of 200 rows" in compared("neighbors:max_rows=200")[0]
     assert compared("neighbors") == []
-
-
-def test_a_large_table_bounds_the_effort_unless_its_rows_are_asked_for(simulate, monkeypatch):
-    monkeypatch.setattr(sys.modules["tenfold.evaluation.compare"], "LARGE_TABLE", 1000)
-    monkeypatch.setattr("tenfold.learners.boosting._AFFORDABLE_STEPS", 1)
-    table, options = simulate(3000, task="regression"), {"learners": ["boosting"], "folds": 2}
-    bounded, free = (
-        tenfold.compare(table, target="y", train_rows=rows, **options) for rows in (None, 3000)
-    )
-    assert len(bounded.model.form.roots) == 30 < len(free.model.form.roots)
-    assert bounded.metrics["boosting"]["r2"].value > 0.98 * free.metrics["boosting"]["r2"].value
 
 
 def test_too_few_rows_to_train_on_are_refused(simulate):

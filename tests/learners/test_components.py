@@ -5,9 +5,9 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
-from tenfold.learners.cloud import Cloud
-from tenfold.learners.coding import Coding
-from tenfold.learners.components import fit
+from tenfold.learners.clustering.cloud import Cloud
+from tenfold.learners.clustering.coding import Coding
+from tenfold.learners.clustering.components import fit
 from tenfold.models.schema import Schema
 from tenfold.tables import open_table
 

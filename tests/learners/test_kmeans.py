@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import KMeans
 
-from tenfold.learners.kmeans import kmeans, nearest_centres
+from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])

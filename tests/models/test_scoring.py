@@ -143,13 +143,8 @@ def test_on_the_command_line_a_new_price_keeps_the_saved_limits(model, new, tmp_
     assert selected(topped, "--contact-cost", 1) == 5
     assert selected(topped, "--contact-cost", 1, "--budget", 20) == 20
     assert selected(budgeted, "--contact-cost", 1) == 12
+    assert selected(budgeted, "--contact-cost", 1, "--population", 9000) == 12
     assert selected(budgeted, "--contact-cost", 1, "--top", 20) == 20
-
-
-@pytest.mark.parametrize("words", ["score m t --out o.csv", "export m --sql duckdb --table t"])
-def test_a_real_list_has_no_population(words, capsys):
-    assert main([*words.split(), "--population", "9000"]) == 2
-    assert "--population" in capsys.readouterr().err
 
 
 def test_new_limits_and_prices_override_the_saved_decision(model, new):

@@ -37,7 +37,6 @@ def test_it_tells_what_went_in_and_how_to_repeat_it(html, campaign):
         campaign.command,
         "customer_id",
         "region",
-        "LightGBM",
         f"Tenfold {tenfold.__version__}",
     ):
         assert told in section

@@ -61,9 +61,11 @@ class Money:
 
 @dataclass(frozen=True)
 class Repricing(Money):
-    """For a saved model. Money is that of the table's own rows, so there is nothing to scale."""
+    """For a saved model. It takes all of `compare`'s options, so that scripts can share them."""
 
-    population: Annotated[float | None, Parameter(parse=False)] = None
+    population: Annotated[float | None, option("N", "No effect: the table is the real list.")] = (
+        None
+    )
 
     def keywords(self, saved: "Rule", limits: Limits) -> dict[str, Any]:
         """A new price leaves the saved limits as they are, and a new limit replaces them."""
@@ -73,7 +75,7 @@ class Repricing(Money):
         keeps_limits = top is None and self.budget is None
         if isinstance(before, Campaign):
             before = replace(before, top=None, budget=before.budget if keeps_limits else None)
-        payoff = replace(self, budget=None).payoff(before)
+        payoff = replace(self, budget=None, population=None).payoff(before)
         if keeps_limits and saved.top and payoff and type(payoff) is type(before):
             top = str(saved.top)
         own = {"payoff": payoff, "top": top, "budget": self.budget, "base_rate": self.base_rate}

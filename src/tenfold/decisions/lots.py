@@ -7,9 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.caching import cached_property
 from tenfold.decisions.ordering import Places, before, first_left_out, places_of
 from tenfold.decisions.prices import Prices
-from tenfold.metrics.caching import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,13 @@
 """A comparison as strict JSON."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from tenfold.decisions import Top, costs_in_words
+from tenfold.decisions import costs_in_words
 from tenfold.evaluation.comparison import Comparison
+from tenfold.evaluation.plain import plain
 
 
 def as_data(result: Comparison) -> dict[str, Any]:
@@ -70,19 +68,3 @@ def _model(result: Comparison, name: str) -> dict[str, Any]:
         model["per_class"] = result.per_class.filter(own).drop("model")
     length = result.description_lengths.get(name)
     return model | (asdict(length) if length else {})
-
-
-def plain(value: Any) -> Any:
-    """Lists, dicts, text and finite numbers."""
-    if isinstance(value, pl.DataFrame):
-        return plain(value.to_dicts())
-    if isinstance(value, Top):
-        return str(value)
-    if is_dataclass(value):
-        return {each.name: plain(getattr(value, each.name)) for each in fields(value)}
-    if isinstance(value, Mapping):
-        return {key: plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
-    value = value.item() if isinstance(value, np.generic) else value
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -17,7 +17,7 @@ from tenfold.evaluation.terms import Terms
 from tenfold.evaluation.trainer import Trainer
 from tenfold.learners.catalog import Lineup
 from tenfold.learners.enrichment import Sampling
-from tenfold.learners.sampling import LARGE_TABLE, row_limit
+from tenfold.learners.sampling import row_limit
 from tenfold.tables import (
     Dataset,
     ReadOptions,
@@ -129,8 +129,6 @@ def compare(
             held_out = preparing.applied(held_out) if preparing else held_out
             tested = _test_dataset(held_out, dataset, weight, group)
         cases = Cases.of(sampled(dataset, max_rows, seed), tested, terms, seed, threads)
-        if train_rows is None and len(cases.dataset.actual) > LARGE_TABLE:
-            cases = replace(cases, all=replace(cases.all, thrifty=True))
         limit = row_limit(cases.all, train_rows)
         cases = preparing.added_to(cases, limit) if preparing else cases
         trainer = Trainer(cases.all, lineup.algorithms, cases.spent, cases.in_folds)

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.caching import cached_property
 from tenfold.evaluation.recalibration import as_probabilities, mapped, rows_per_weight, summed_loss
 from tenfold.evaluation.stakes import Stakes
 from tenfold.learners.calibration import fit_calibration
-from tenfold.metrics.caching import cached_property
 from tenfold.metrics.running import middles
 from tenfold.models.combined import Calibration
 from tenfold.tables import Dataset

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from tenfold.arrays import FloatArray
 from tenfold.cluster import Pool
+from tenfold.cluster.one_thread import one_thread
 from tenfold.evaluation.trainer import SPEND, Fit, Task, Trainer
-from tenfold.learners.one_thread import OneThreadEach
 from tenfold.learners.sampling import Sample
 from tenfold.models.forms import Form
 from tenfold.splits import Split
@@ -58,7 +58,7 @@ class Fitter:
                     yield Task(name, samples[name][number], splits[number].test, number in kept)
 
         ahead = _AHEAD_PER_THREAD * self.pool.threads
-        with OneThreadEach():
+        with one_thread():
             for fit in self.pool.map(Trainer.run, tasks(), self.trainer, ahead=ahead):
                 name, number = order[place := started.popleft()]
                 results[name].add(number, fit)

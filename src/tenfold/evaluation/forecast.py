@@ -145,7 +145,9 @@ class Forecast:
         left_out = (self._drawn == 0) * self._sizes
         paid = _product(left_out, self._by_block(money, rivals).T)
         luck = paid[:, rivals.index(best)] - paid[np.arange(_RESAMPLES), winners]
-        return float(luck.sum() / (left_out.sum() or 1))
+        mean = float(luck.sum() / (left_out.sum() or 1))
+        # A winner by another metric may earn less than its rivals. That is no cause to claim more.
+        return max(mean, 0.0) if METRICS[money].higher_is_better else min(mean, 0.0)
 
     def _by_block(self, metric: str, models: list[str]) -> FloatArray:
         values = metric_by_part(self._predictions, metric, self._blocks)

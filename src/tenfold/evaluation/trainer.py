@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.errors import TenfoldError
 from tenfold.evaluation.predictions import BASELINE
 from tenfold.learners.algorithm import Algorithm
 from tenfold.learners.calendar_parts import without_idle_calendar
 from tenfold.learners.enrichment import in_true_shares
-from tenfold.learners.one_thread import OneThreadEach
 from tenfold.learners.sampling import Sample
 from tenfold.learners.spending import Spending
 from tenfold.learners.training import Training
@@ -51,7 +51,7 @@ class Trainer:
     in_folds: "InFolds | None"
 
     def run(self, task: Task) -> Fit:
-        with OneThreadEach():
+        with one_thread():
             started, answers = time.thread_time(), None
             try:
                 form = self._fitted(task.learner, task.sample)

@@ -6,8 +6,8 @@ import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
 from tenfold.learners.algorithm import Algorithm, setting
+from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
 from tenfold.learners.encoding import bounded, fit_design
-from tenfold.learners.kmeans import kmeans, nearest_centres
 from tenfold.learners.sampling import draw, even_shares
 from tenfold.learners.training import Training
 from tenfold.models.design import Design

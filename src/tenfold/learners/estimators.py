@@ -28,13 +28,8 @@ class Estimator(Algorithm):
             needed = "classifier" if training.classes else "regressor"
             raise TenfoldError(f"This target needs a {needed}.")
         estimator = clone(self.estimator)
-        parameters = estimator.get_params()
-        unseeded = [
-            name
-            for name, value in parameters.items()
-            if name.endswith("random_state") and not value
-        ]
-        estimator.set_params(**{name: parameters[name] or training.seed for name in unseeded})
+        seeds = {k: v for k, v in estimator.get_params().items() if k.endswith("random_state")}
+        estimator.set_params(**{k: training.seed for k, v in seeds.items() if v is None})
         design = None if _picks_columns(estimator) else fit_design(training, straight)
         fitted = FittedEstimator(estimator, design, training.schema, training.classes)
         actual = training.labels if training.classes else training.actual

@@ -22,7 +22,7 @@ class Forest(Algorithm):
 
     trees: int = setting(100, 1, 10_000)
     leaves: int = setting(512, 2, 16_384)
-    max_depth: int | None = setting(None, 1, 64)
+    max_depth: int | None = setting(None, 1, DEEPEST)
     min_leaf: int | None = setting(None, 1, 10**9, searched=(1, 50))
     column_share: float | None = setting(None, 0.01, 1.0, searched=(0.1, 1))
 

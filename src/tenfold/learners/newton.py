@@ -1,11 +1,11 @@
 """Penalised logistic regression by Newton's method, for learners and for calibration."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tenfold.arrays import FloatArray
+from tenfold.caching import cached_property
 from tenfold.learners.matrix import Matrix
 from tenfold.models.forms import sigmoid
 

@@ -11,7 +11,7 @@ from tenfold.learners.training import Training
 
 # The time of a fit goes with its rows, its columns and its classes together.
 _AFFORDABLE = 12_000_000
-LARGE_TABLE, _MOST_ROWS = 100_000, 300_000
+_FEWEST_ROWS, _MOST_ROWS = 100_000, 300_000
 _LEAST_GIVEN_PER_CLASS = 10
 
 
@@ -20,7 +20,7 @@ def row_limit(known: Training, given: int | None) -> int:
     classes = max(2, known.classes)
     if given is None:
         affordable = round(_AFFORDABLE // (max(1, len(known.levels)) * classes), -4)
-        return int(np.clip(affordable, LARGE_TABLE, _MOST_ROWS))
+        return int(np.clip(affordable, _FEWEST_ROWS, _MOST_ROWS))
     if given < (least := _LEAST_GIVEN_PER_CLASS * classes):
         raise TenfoldError(f"--train-rows is {given}. Give {least} or more.")
     return given

@@ -1,14 +1,14 @@
 """The rows that a learner may see."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.caching import cached_property
 from tenfold.models.schema import Schema
-from tenfold.splits import partition
+from tenfold.splits import Split, partition
 
 # Quantiles of this many rows place a bin's edge well enough.
 _QUANTILE_SAMPLE = 20_000
@@ -27,8 +27,6 @@ class Training:
     groups: IntArray | None
     """Rows with the same code, such as copies of one row, stay on one side of an inner split."""
     seed: int
-    thrifty: bool = False
-    """Whether the table is so large that a learner should bound its effort."""
 
     def __len__(self) -> int:
         return len(self.actual)
@@ -61,6 +59,13 @@ class Training:
         """The part of an inner split that each row falls in."""
         strata = self.labels if self.classes else None
         return partition(len(self), count, classes=strata, groups=self.groups, seed=self.seed)
+
+    def inner_folds(self, parts: int, wanted: int) -> list[Split]:
+        """At least the first of so many folds, unless it has no rows on one side."""
+        part_of = self.parts(parts)
+        sides = (part_of == part for part in range(min(max(1, wanted), parts)))
+        folds = (Split(np.flatnonzero(~held), np.flatnonzero(held)) for held in sides)
+        return [fold for fold in folds if len(fold.train) and len(fold.test)]
 
     def held_out(self, one_in: int) -> BoolArray:
         held: BoolArray = self.parts(one_in) == 0

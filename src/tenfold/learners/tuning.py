@@ -27,13 +27,8 @@ class Tuned(Algorithm):
         candidates = list(dict.fromkeys(self._candidates(training.random())))
         if len(candidates) == 1:
             return self.algorithm.fit(training)
-        parts = training.parts(_PARTS)
-        wanted = int(np.clip(_ENOUGH_HELD_OUT * _PARTS // len(training), 1, _PARTS))
-        splits = [
-            (training.take(np.flatnonzero(~held)), training.take(np.flatnonzero(held)))
-            for held in (parts == part for part in range(wanted))
-            if held.any() and not held.all()
-        ]
+        folds = training.inner_folds(_PARTS, _ENOUGH_HELD_OUT * _PARTS // len(training))
+        splits = [(training.take(fold.train), training.take(fold.test)) for fold in folds]
 
         def loss(candidate: Algorithm) -> float:
             return sum(_loss(candidate.fit(learned), held) for learned, held in splits)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.metrics.caching import cached_property
+from tenfold.caching import cached_property
 from tenfold.metrics.catalog import Metric
 from tenfold.metrics.estimate import Estimate
 from tenfold.metrics.figure import weighted_mean

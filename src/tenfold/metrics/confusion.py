@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.metrics.caching import cached_property
+from tenfold.caching import cached_property
 from tenfold.metrics.figure import Figure
 from tenfold.metrics.losses import given_to_truth
 from tenfold.metrics.thresholds import ThresholdTable

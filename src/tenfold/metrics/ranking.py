@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
-from tenfold.metrics.caching import cached_property
+from tenfold.caching import cached_property
 from tenfold.metrics.figure import Figure, average, dot
 from tenfold.metrics.thresholds import ThresholdTable, rankable, tabulate
 from tenfold.metrics.undefined import ratio

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.caching import cached_property
 from tenfold.metrics.bins import Bins, bin_edges
-from tenfold.metrics.caching import cached_property
 from tenfold.metrics.catalog import METRICS
 from tenfold.metrics.confusion import most_probable
 from tenfold.metrics.distributions import critical_value

@@ -39,16 +39,8 @@ class Difference:
         return cls(value, ends.low, ends.high, statistic, two_sided_p(statistic, spread.degrees))
 
 
-def corrected_t(
-    a: ArrayLike, b: ArrayLike, *, test_to_train: float, repeats: float = 1
-) -> Difference:
-    """Nadeau and Bengio's t-test on per-fold figures, which allows for shared training rows.
-
-    `repeats` is how often a row was tested. Testing it again brings no new row, so the variance
-    of the mean stays that of one repeat.
-    """
-    if not 1 <= repeats < math.inf:
-        raise TenfoldError(f"repeats is {repeats:g}. Give how often a row was tested, 1 or more.")
+def corrected_t(a: ArrayLike, b: ArrayLike, *, test_to_train: float) -> Difference:
+    """Nadeau and Bengio's t-test on per-fold figures, which allows for shared training rows."""
     if not 0 <= test_to_train < math.inf:
         raise TenfoldError(
             f"test_to_train is {test_to_train:g}. Give test rows per training row, such as 1/9."
@@ -57,7 +49,7 @@ def corrected_t(
     gaps = first - read_column(b, "b", like=first)
     if len(gaps) < 2:
         return Difference.of(float(gaps.mean()), Spread(math.nan))
-    variance = (repeats / len(gaps) + test_to_train) * gaps.var(ddof=1)
+    variance = (1 / len(gaps) + test_to_train) * gaps.var(ddof=1)
     return Difference.of(float(gaps.mean()), Spread(math.sqrt(variance), len(gaps) - 1))
 
 

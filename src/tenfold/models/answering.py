@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
 from tenfold.cluster import Cluster, open_pool
+from tenfold.cluster.one_thread import one_thread
 from tenfold.decisions import Prices
 from tenfold.decisions.lots import Lot
 from tenfold.decisions.prices import read_amounts
@@ -95,8 +95,7 @@ def _predicted(
         # Threads would take longer to start than a few rows take to predict.
         yield from map(predictor.answer, batches)
         return
-    # The products of matrices are too small to share, and the batches keep the cores busy.
-    with threadpool_limits(1), open_pool(cluster, threads) as pool:
+    with one_thread(), open_pool(cluster, threads) as pool:
         yield from pool.map(Predictor.answer, batches, predictor)
 
 

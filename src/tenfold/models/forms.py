@@ -7,7 +7,7 @@ import numpy as np
 
 from tenfold.arrays import FloatArray
 
-Link: TypeAlias = Literal["identity", "logistic", "softmax", "shares"]
+Link: TypeAlias = Literal["identity", "logistic", "softmax"]
 
 # Keeps logarithms finite. No table is large enough to tell a smaller chance from this one.
 LEAST_PROBABILITY = 1e-12
@@ -52,9 +52,7 @@ def apply_link(link: Link, sums: FloatArray) -> FloatArray:
         return sums
     if link == "logistic":
         return both_classes(sigmoid(sums[:, 0]))
-    if link == "softmax":
-        return softmax(sums)
-    return shares(np.maximum(sums, LEAST_PROBABILITY))
+    return softmax(sums)
 
 
 def both_classes(positive: FloatArray) -> FloatArray:

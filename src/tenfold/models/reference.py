@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.metrics.estimate import Estimate
 from tenfold.models.additive import Bins
 from tenfold.models.forms import Form, settled
@@ -80,8 +80,7 @@ class Reference:
             for column in schema.columns
         )
         some = _some(len(rows), _MOST_SCORED)
-        # The products are small, and further threads would only spin between them.
-        with threadpool_limits(1):
+        with one_thread():
             scores = score_slot(target, settled(form.predict(rows[some])))
         bins = Bins(0, np.zeros(0), len(target.classes))
         if target.task in ("binary", "regression"):

@@ -7,9 +7,9 @@ from threading import Lock
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.errors import TenfoldError
 from tenfold.learners.training import Training
 from tenfold.models.forms import Form
@@ -70,7 +70,7 @@ class InFolds:
         self._locks: dict[bytes, Lock] = {}
         self._kept_cells = 0
         # Fitting on the saved model's rows now names a wrong step before any learner meets it.
-        with threadpool_limits(1):
+        with one_thread():
             self.changes = self._fold(whole).changes
 
     def __getstate__(self) -> dict[str, object]:

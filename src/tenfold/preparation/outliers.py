@@ -103,8 +103,8 @@ class Outliers(Step):
         return low, high
 
     def _remote(self, table: Composed, columns: list[Column], fitting: Fitting) -> Remote:
+        from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
         from tenfold.learners.encoding import fit_design, straight
-        from tenfold.learners.kmeans import kmeans, nearest_centres
 
         training = fitting.training(table, [column.name for column in columns])
         design = fit_design(training, straight)

@@ -7,8 +7,8 @@ from os import PathLike
 from typing import Any, Unpack
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
+from tenfold.cluster.one_thread import one_thread
 from tenfold.defaults import SEED
 from tenfold.errors import TenfoldError
 from tenfold.preparation.changes import Change
@@ -63,8 +63,7 @@ def apply_recipe(
     own = PrepareOptions.__annotations__.keys() - ReadOptions.__annotations__.keys()
     reading: Any = {name: value for name, value in options.items() if name not in own}
     table = open_table(source, **reading)
-    # With one thread, sums do not depend on how many cores there are.
-    with threadpool_limits(1):
+    with one_thread():
         if isinstance(recipe, Recipe):
             prepared, fitted = recipe.run(table, Fitting(run, options.get("seed", SEED)))
             changes = fitted.changes

@@ -13,8 +13,8 @@ from typing import Self, TypeAlias, Unpack
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
+from tenfold.cluster.one_thread import one_thread
 from tenfold.defaults import SEED
 from tenfold.errors import TenfoldError
 from tenfold.models.preparation import Preparation, new_run, refuse_absent
@@ -83,7 +83,7 @@ class Recipe:
     ) -> "FittedRecipe":
         """Learns means, edges and the like from a table, to be applied to others."""
         fitting = Fitting(self.start(None, sources, as_of), seed)
-        with threadpool_limits(1):
+        with one_thread():
             return self.run(open_table(source, **reading), fitting)[1]
 
     def run(

@@ -9,8 +9,8 @@ import polars as pl
 
 from tenfold.arrays import IntArray
 from tenfold.errors import TenfoldError
+from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
 from tenfold.learners.encoding import bounded, fit_design
-from tenfold.learners.kmeans import kmeans, nearest_centres
 from tenfold.preparation.fitting import ANY_KIND, Fitting, free_names
 from tenfold.preparation.step import Step
 from tenfold.tables.composed import Composed

@@ -35,12 +35,12 @@ def test_folds_get_the_corrected_t_unless_asked(resampled, metric, test, overlap
         assert (found["low"], found["p"]) == pytest.approx((expected.low, expected.p))
 
 
-def test_repeats_leave_the_variance_of_one_repeat(resampled):
+def test_every_fold_of_every_repeat_is_one_difference(resampled):
     predictions = resampled(300, repeats=3)
     by_fold = metric_by_part(predictions, "log_loss", predictions.folds)
     for found in differences(predictions, "log_loss").iter_rows(named=True):
         gaps = by_fold[found["a"]] - by_fold[found["b"]]
-        statistic = gaps.mean() / np.sqrt((1 / 10 + 1 / 9) * gaps.var(ddof=1))
+        statistic = gaps.mean() / np.sqrt((1 / 30 + 1 / 9) * gaps.var(ddof=1))
         assert found["p"] == pytest.approx(2 * stats.t.sf(abs(statistic), 29))
 
 

@@ -162,7 +162,7 @@ def fitted_samples(folder):
         "neighbors_top": model(["neighbors"], table=customers.head(200), top=5),
         "blend_share": blend_of(blended, model([FEW_TREES]), model(["clusters"])),
         "boosting_cost_matrix": model([FEW_TREES], target="channel", payoff=matrix),
-        "forest_classes": model(["forest:trees=3"], target="region", table=customers.head(200)),
+        "forest_classes": model(["forest:trees=3"], "region", customers.head(200), enrich="over"),
         "linear_number": model(["linear"], target="income"),
         "segments": tenfold.segment(customers.drop("spent"), segments=3, method="mixture").model,
         "recipe_in_folds": model(["logistic"], recipe=recipe(IN_FOLDS, folder)),

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.evaluation.explaining.landmarks import weight_by_code
-from tenfold.evaluation.explaining.probing import one_thread, slot_spans
+from tenfold.evaluation.explaining.probing import slot_spans
 from tenfold.learners.training import Training
 from tenfold.models.forms import Form
 from tenfold.models.layers import Layers

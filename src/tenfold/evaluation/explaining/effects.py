@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.evaluation.explaining.grouping import common_codes
 from tenfold.evaluation.explaining.landmarks import (
     crowded_values,
@@ -17,7 +18,6 @@ from tenfold.evaluation.explaining.landmarks import (
 from tenfold.evaluation.explaining.probing import (
     affordable_rows,
     answer_each,
-    one_thread,
     slot_spans,
 )
 from tenfold.learners.training import Training

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.evaluation.explaining.probing import (
     affordable_rows,
     answer_each,
-    one_thread,
     slot_spans,
 )
 from tenfold.evaluation.trained import Witness

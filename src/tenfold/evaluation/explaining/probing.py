@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray
 from tenfold.models.additive import Additive
@@ -61,11 +60,6 @@ def slot_spans(schema: Schema) -> dict[str, range]:
     """The slots of each column. A date has several."""
     firsts = schema.first_slots
     return {c.name: range(firsts[c.name], firsts[c.name] + len(c.parts)) for c in schema.columns}
-
-
-def one_thread() -> threadpool_limits:
-    """The products are too small to share, and their sums then do not depend on the cores."""
-    return threadpool_limits(1)
 
 
 def _batches(tables: Iterable[FloatArray]) -> Iterator[list[FloatArray]]:

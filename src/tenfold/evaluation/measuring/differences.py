@@ -103,7 +103,7 @@ def _by_folds(a: FloatArray, b: FloatArray, layout: Layout, test: str) -> Differ
         return paired_t(a, b)
     overlap = layout.predictions.test_to_train
     assert overlap is not None
-    return corrected_t(a, b, test_to_train=overlap, repeats=layout.repeats)
+    return corrected_t(a, b, test_to_train=overlap)
 
 
 def _choose_test(asked: str | None, metric: str, cards: Scorecards) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.caching import cached_property
 from tenfold.evaluation.measuring.layout import Layout, as_view
 from tenfold.evaluation.predictions import Output
 from tenfold.metrics import METRICS, confusion, losses, ranking
-from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure, weighted_mean
 from tenfold.metrics.reliability import Reliability
 from tenfold.metrics.thresholds import ThresholdTable, tabulate

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from tenfold.arrays import FloatArray
+from tenfold.caching import cached_property
 from tenfold.evaluation.census import Binned, Census
 from tenfold.evaluation.measuring.bands import Bands
 from tenfold.evaluation.measuring.entries import Entries
@@ -13,7 +14,6 @@ from tenfold.evaluation.measuring.scorecard import scorecards
 from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics import METRICS, ThresholdTable, curves
 from tenfold.metrics.bins import Bins
-from tenfold.metrics.caching import cached_property
 from tenfold.metrics.ranking import Ranking
 from tenfold.metrics.reliability import Reliability, by_confidence
 

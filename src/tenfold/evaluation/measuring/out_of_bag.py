@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from tenfold.caching import cached_property
 from tenfold.errors import TenfoldError, suggestion
 from tenfold.evaluation.measuring.entries import Entries
 from tenfold.evaluation.measuring.scorecard import Scorecard, scorecards
 from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics import METRICS
-from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure
 
 _RULES = (".632+", ".632")

@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tenfold.arrays import FloatArray
+from tenfold.caching import cached_property
 from tenfold.errors import TenfoldError, quoted
 from tenfold.evaluation.measuring.entries import Entries
 from tenfold.evaluation.measuring.layout import Layout, as_view
 from tenfold.evaluation.predictions import Predictions
 from tenfold.metrics import find_metric, ranking
-from tenfold.metrics.caching import cached_property
 from tenfold.metrics.figure import Figure
 
 Result = TypeVar("Result")

@@ -7,12 +7,12 @@ from typing import Any
 import polars as pl
 
 from tenfold.errors import TenfoldError, counted
-from tenfold.evaluation.as_data import plain
 from tenfold.evaluation.monitoring import wording
 from tenfold.evaluation.monitoring.checks import Check
 from tenfold.evaluation.monitoring.contacts import Effect
 from tenfold.evaluation.monitoring.drift import BLANK, UNSEEN, Drift
 from tenfold.evaluation.monitoring.performance import Performance
+from tenfold.evaluation.plain import plain
 from tenfold.models.model import Model
 from tenfold.notices import Notice
 

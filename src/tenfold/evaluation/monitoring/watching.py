@@ -9,9 +9,9 @@ from os import PathLike
 from typing import Unpack
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tenfold.cluster import thread_count
+from tenfold.cluster.one_thread import one_thread
 from tenfold.decisions import Payoff
 from tenfold.defaults import MAX_PSI, MAX_SHORTFALL, SEED
 from tenfold.errors import TenfoldError, check_seed
@@ -69,7 +69,7 @@ def monitor(
     rule = rule_for(model, payoff, top=top, budget=budget, cutoff=cutoff, base_rate=base_rate)
     ignored = model.feature_keys(ignore, "--ignore")
     alarm, performance = Alarm(max_psi, len(model.features) + 1), Performance()
-    with threadpool_limits(1), ThreadPoolExecutor(thread_count(jobs)) as pool:
+    with one_thread(), ThreadPoolExecutor(thread_count(jobs)) as pool:
         # A first prediction loads the compiled loops, which can be done while the table is read.
         pool.submit(model.predict, np.zeros((1, len(model.schema.slots))))
         table = open_table(source, model.features, **reading)

@@ -7,8 +7,8 @@ from typing import Any
 import polars as pl
 
 from tenfold.errors import counted, quoted
-from tenfold.evaluation.as_data import plain
 from tenfold.evaluation.phrases import percent
+from tenfold.evaluation.plain import plain
 from tenfold.exploration.profiling.classes import REST
 from tenfold.exploration.profiling.distributions import abridged
 from tenfold.exploration.spellings import BLANK

@@ -3,8 +3,8 @@
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.learners.kmeans import squared_distances
-from tenfold.learners.restarts import as_memberships
+from tenfold.learners.clustering.kmeans import squared_distances
+from tenfold.learners.clustering.restarts import as_memberships
 
 
 def adjusted_rand(first: IntArray, second: IntArray) -> float:

@@ -9,9 +9,9 @@ import polars as pl
 
 from tenfold.exploration.segments.agreement import adjusted_rand
 from tenfold.exploration.segments.gaps import narrowest_gap
-from tenfold.learners.cloud import Cloud
-from tenfold.learners.components import Components, fit
-from tenfold.learners.kmeans import kmeans, nearest_centres
+from tenfold.learners.clustering.cloud import Cloud
+from tenfold.learners.clustering.components import Components, fit
+from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
 
 Structure: TypeAlias = Literal["distinct", "continuous", "none"]
 

@@ -10,9 +10,9 @@ from tenfold.arrays import FloatArray, IntArray
 from tenfold.errors import TenfoldError
 from tenfold.exploration.segments.choosing import STARTS, Choice, choose
 from tenfold.exploration.segments.request import Request
-from tenfold.learners.cloud import Cloud, principal_components
-from tenfold.learners.coding import Coding
-from tenfold.learners.components import Components, Method, fit, refined
+from tenfold.learners.clustering.cloud import Cloud, principal_components
+from tenfold.learners.clustering.coding import Coding
+from tenfold.learners.clustering.components import Components, Method, fit, refined
 from tenfold.models.mixture import Mixture
 from tenfold.models.schema import Schema
 

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Self
 
 from tenfold.errors import TenfoldError, counted
-from tenfold.learners.components import Method
+from tenfold.learners.clustering.components import Method
 from tenfold.tables import Table
 
 _MOST_SEGMENTS, _MOST_FOLDS, _MOST_COLUMNS = 100, 100, 1000

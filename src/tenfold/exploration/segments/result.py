@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
-from tenfold.evaluation.as_data import plain
 from tenfold.evaluation.phrases import number, percent
+from tenfold.evaluation.plain import plain
 from tenfold.exploration.segments.choosing import Structure
-from tenfold.learners.components import Method
+from tenfold.learners.clustering.components import Method
 from tenfold.metrics import Estimate
 from tenfold.models.model import Model
 from tenfold.notices import Notice

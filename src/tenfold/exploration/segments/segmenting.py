@@ -6,10 +6,10 @@ from typing import Unpack
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray
 from tenfold.cluster import thread_count
+from tenfold.cluster.one_thread import one_thread
 from tenfold.decisions import Rule
 from tenfold.defaults import FOLDS, SEED
 from tenfold.errors import check_seed
@@ -53,8 +53,7 @@ def segment(
     request.check_rows(table)
     found = choose_features(table, id=id, ignore=ignore, keep=keep)
     check_width(table, len(found.features))
-    # One thread for each product: their sums then do not depend on how many cores there are.
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with one_thread(), ThreadPoolExecutor(threads) as pool:
         schema, rows = encoded_columns(table, found.features, pool)
         clustering = cluster(schema, rows, request, seed, pool)
         model = pool.submit(_model, schema, rows, clustering, found.identifier, seed)

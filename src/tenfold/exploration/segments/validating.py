@@ -10,8 +10,8 @@ from tenfold.arrays import BoolArray, FloatArray, IntArray
 from tenfold.exploration.segments.agreement import adjusted_rand, counterparts, silhouettes
 from tenfold.exploration.segments.choosing import STARTS
 from tenfold.exploration.segments.clustering import Clustering
-from tenfold.learners.components import densities_of, fit
-from tenfold.learners.restarts import as_memberships
+from tenfold.learners.clustering.components import densities_of, fit
+from tenfold.learners.clustering.restarts import as_memberships
 from tenfold.metrics import Estimate
 from tenfold.metrics.distributions import critical_value
 from tenfold.metrics.intervals import symmetric

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tenfold.arrays import FloatArray
 from tenfold.errors import quoted
 from tenfold.exploration.segments.choosing import Choice
-from tenfold.learners.coding import Coding
+from tenfold.learners.clustering.coding import Coding
 from tenfold.models.schema import Schema
 from tenfold.notices import Notice
 

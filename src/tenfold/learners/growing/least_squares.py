@@ -1,12 +1,12 @@
 """Trees that each predict the target by themselves, split by the squared error that they remove."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.caching import cached_property
 from tenfold.learners.growing.binning import Binned
 from tenfold.learners.growing.grower import Bench, grow
 from tenfold.learners.growing.parts import NODE, Rules

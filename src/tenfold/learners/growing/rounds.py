@@ -13,6 +13,7 @@ from tenfold.learners.loops import inner_loop, loop
 from tenfold.learners.training import Training
 from tenfold.models.forms import LEAST_PROBABILITY, link_for
 from tenfold.models.trees import Trees
+from tenfold.splits import Split
 
 # A step of Newton's method can be endless where a class is all but absent.
 _LONGEST_STEP = 10.0
@@ -33,10 +34,10 @@ class Booster:
         binned: Binned,
         rules: Rules,
         rate: float,
-        split: tuple[IntArray, IntArray] | None = None,
+        split: Split | None = None,
     ) -> None:
-        rows = np.arange(len(training)) if split is None else np.concatenate(split)
-        self._learned = len(rows if split is None else split[0])
+        rows = np.arange(len(training)) if split is None else np.append(split.train, split.test)
+        self._learned = len(rows if split is None else split.train)
         self._binned = binned if split is None else binned.take(rows)
         self._training, self._rules, self._rate = training, rules, rate
         self._bench = Bench.of(self._binned, 1, rules, training.seed)

@@ -2,9 +2,9 @@
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from tenfold.arrays import FloatArray, IntArray
+from tenfold.cluster.one_thread import one_thread
 from tenfold.errors import TenfoldError
 from tenfold.models.forms import logit
 from tenfold.models.mixture import Mixture
@@ -40,8 +40,7 @@ def reason_columns(
     width = (rows.shape[1] + 1) * max(len(classes), 1)
     step = int(np.clip(_BLOCK_CELLS // width, 1, _MOST_BLOCK_ROWS))
     ranked = np.zeros((len(rows), count), np.int64)
-    # The products are small, and further threads would only spin between them.
-    with threadpool_limits(1):
+    with one_thread():
         for start in range(0, len(rows), step):
             block = slice(start, start + step)
             strongest = _strongest(pushes(model, rows[block], explained[block]))[:, :count]

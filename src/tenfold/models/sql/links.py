@@ -17,9 +17,7 @@ def linked(sql: Writer, link: Link, sums: list[str]) -> list[str]:
         return sums
     if link == "logistic":
         return _both_classes(sql, sums[0])
-    if link == "softmax":
-        return softmax(sql, sums)
-    return _shares(sql, [sql.clip(each, LEAST_PROBABILITY, np.inf) for each in sums])
+    return softmax(sql, sums)
 
 
 def _both_classes(sql: Writer, log_odds: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
-from tenfold.learners.coding import Coding
+from tenfold.learners.clustering.coding import Coding
 
 _MOST_DIMENSIONS = 64
 _DONORS = 500

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray, IntArray
-from tenfold.learners.rulers import Ruler
+from tenfold.learners.clustering.rulers import Ruler
 from tenfold.models.design import Design
 from tenfold.models.mixture import Mixture
 from tenfold.models.schema import Schema

@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from tenfold.arrays import FloatArray, IntArray
-from tenfold.learners.cloud import Cloud
-from tenfold.learners.kmeans import kmeans, nearest_centres
-from tenfold.learners.restarts import as_memberships, sharpened, with_one_more
+from tenfold.learners.clustering.cloud import Cloud
+from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
+from tenfold.learners.clustering.restarts import as_memberships, sharpened, with_one_more
 
 Method: TypeAlias = Literal["kmeans", "mixture"]
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from tenfold.arrays import FloatArray
-from tenfold.learners.kmeans import kmeans, nearest_centres
+from tenfold.learners.clustering.kmeans import kmeans, nearest_centres
 from tenfold.models.mixture import logged
 
 _SKEWED = 0.5
