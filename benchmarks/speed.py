@@ -22,8 +22,9 @@ from harness.running import rows_of, run
 from harness.table import HEADER, summary
 
 FEATURES = (
-    *("compare", "evaluate", "metrics", "score", "export", "monitor", "reading", "profile"),
-    *("prepare", "cube", "segment", "itemsets", "rules", "sequences", "limits", "startup"),
+    *("compare", "boosting", "evaluate", "metrics", "score", "export", "monitor", "reading"),
+    *("profile", "prepare", "cube", "segment", "itemsets", "rules", "sequences"),
+    *("limits", "startup"),
 )
 
 

@@ -5,6 +5,9 @@ from harness.race import Race, command, data, ours, python
 
 def races(bench):
     yield Race("--help, import", "", command("--help"), python("pass"))
+    bank = data("tables/bank-full.csv"), "--target", "y", "--ignore", "duration", "--out", "out"
+    if not bench.quick:
+        yield Race("compare, first run", "bank", command("compare", *bank), first_run=True)
     first = [("rules", "groceries", "baskets/groceries.csv")]
     for job, name, file in bench.cases(first, [("sequences", "zaki", "sequences/zaki.txt")]):
         yield Race(f"{job}, first run", name, command(job, data(file)), first_run=True)

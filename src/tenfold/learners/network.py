@@ -140,23 +140,38 @@ class _Weights:
     def forward(self, terms: Matrix) -> list[FloatArray]:
         """What each layer gives."""
         actives = [terms.times(self.weights[0])]
-        actives[0] += self.biases[0]
-        for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
-            np.maximum(actives[-1], 0, out=actives[-1])
+        for biases, weights in zip(self.biases, self.weights[1:], strict=False):
+            _activate(actives[-1], biases)
             actives.append(actives[-1] @ weights)
-            actives[-1] += biases
+        actives[-1] += self.biases[-1]
         return actives
 
     def backward(self, terms: Matrix, hidden: list[FloatArray], errors: FloatArray) -> FloatArray:
-        ones = np.ones(len(errors), np.float32)
-        for layer in range(len(hidden), 0, -1):
-            np.dot(hidden[layer - 1].T, errors, out=self._weight_slopes[layer])
-            np.dot(ones, errors, out=self._bias_slopes[layer])
-            errors = np.dot(errors, self.weights[layer].T)
-            errors *= hidden[layer - 1] > 0
+        errors.sum(axis=0, out=self._bias_slopes[-1])
+        for layer in reversed(range(len(hidden))):
+            np.dot(hidden[layer].T, errors, out=self._weight_slopes[layer + 1])
+            errors = np.dot(errors, self.weights[layer + 1].T)
+            _pass_where_active(errors, hidden[layer], self._bias_slopes[layer])
         self._weight_slopes[0][:] = terms.gathered(errors)
-        np.dot(ones, errors, out=self._bias_slopes[0])
         return self._slope
+
+
+@loop
+def _activate(sums: Any, biases: Any) -> None:
+    for row in range(len(sums)):
+        for unit in range(len(biases)):
+            total = sums[row, unit] + biases[unit]
+            sums[row, unit] = total if total > 0 else np.float32(0)
+
+
+@loop
+def _pass_where_active(errors: Any, actives: Any, totals: Any) -> None:
+    for unit in range(len(totals)):
+        totals[unit] = 0
+    for row in range(len(errors)):
+        for unit in range(len(totals)):
+            errors[row, unit] *= np.float32(actives[row, unit] > 0)
+            totals[unit] += errors[row, unit]
 
 
 def _views(flat: FloatArray, widths: list[int]) -> tuple[list[FloatArray], list[FloatArray]]:
