@@ -67,7 +67,7 @@ def test_score_takes_one_new_price_and_keeps_the_others(run, tmp_path):
     listed = pl.read_csv(tmp_path / "list.csv")
     assert listed["selected"].to_list() == [True] * 10 + [False] * 190
     assert listed["expected_profit"][0] == pytest.approx(10 * listed["probability"][0] - 5)
-    assert (totals["selected"], totals["contact_cost"]) == (10, 50)
+    assert (totals["contacts"], totals["total_contact_cost"]) == (10, 50)
 
 
 def test_evaluate_writes_no_model(run, tmp_path):

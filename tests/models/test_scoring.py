@@ -136,7 +136,7 @@ def test_on_the_command_line_a_new_price_keeps_the_saved_limits(model, new, tmp_
         replace(model, rule=rule).save(saved := tmp_path / "model.tenfold")
         words = ["score", saved, table, "--out", tmp_path / "out.csv", "--json", *options]
         assert main(list(map(str, words))) == 0
-        return json.loads(capsys.readouterr().out)["selected"]
+        return json.loads(capsys.readouterr().out)["contacts"]
 
     payoff = Payoff.campaign(revenue=10, contact_cost=3)
     topped, budgeted = Rule(payoff, top=Top.of(5)), Rule(replace(payoff, budget=12))

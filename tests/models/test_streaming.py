@@ -80,7 +80,7 @@ def test_the_size_of_a_batch_changes_nothing(same, source, options):
     schema, _, notices, totals = same(source, **options)
     assert (schema["code"], schema["late"]) == (pl.String, pl.Float64)
     assert {"rows_skipped", "unreadable_values"} <= {notice.code for notice in notices}
-    assert 0 < totals["selected"] < totals["rows"]
+    assert 0 < totals["contacts"] < totals["rows"]
 
 
 @pytest.mark.parametrize("task", ["regression", "multiclass", "segments"])
@@ -124,7 +124,7 @@ def test_every_output_takes_batches(model, new, batch_cells, tmp_path, out):
         url = "." not in out and f"{out}:///{tmp_path}/{cells}.db"
         place, name = (url, "scores") if url else (tmp_path / f"{cells}{out}", None)
         totals = model.score(source, out=place, out_table=name, top=9, collect=False)
-        assert totals.select("rows", "selected").row(0) == (300, 9)
+        assert totals.select("rows", "contacts").row(0) == (300, 9)
         read.append(tenfold.read(place, table=name))
     assert read[0].schema == read[1].schema
     assert read[0].equals(read[1])
@@ -174,7 +174,7 @@ def test_an_infinite_budget_lifts_the_saved_one(model, source, tmp_path, capsys)
     assert bound.score(source, budget=np.inf)["selected"].sum() == free
     out = tmp_path / "o.csv"
     assert not main(["score", *map(str, (path, source, "--out", out)), "--budget", "inf", "--json"])
-    assert json.loads(capsys.readouterr().out)["selected"] == free
+    assert json.loads(capsys.readouterr().out)["contacts"] == free
 
 
 def test_messages_suit_a_model_of_segments(simulate, new, source, tmp_path, capsys):

@@ -93,15 +93,15 @@ def score(
 def _totals(totals: Mapping[str, float], positive: str | None) -> Iterator[str]:
     from tenfold.evaluation.phrases import money
 
-    if "selected" in totals:
+    if "contacts" in totals:
         yield (
-            f"{totals['selected']:,} are selected, of whom about "
-            f'{totals["expected_responses"]:,.0f} will be "{positive}".'
+            f"{totals['contacts']:,} are selected, of whom about "
+            f'{totals["responses"]:,.0f} will be "{positive}".'
         )
     if "control" in totals:
         yield f"Another {totals['control']:,} are held back as a control group."
     if "expected_profit" in totals:
         yield (
-            f"The contacts cost {money(totals['contact_cost'])}, and the expected profit is "
-            f"{money(totals['expected_profit'])}."
+            f"The contacts cost {money(totals['total_contact_cost'])}, and the expected profit "
+            f"is {money(totals['expected_profit'])}."
         )

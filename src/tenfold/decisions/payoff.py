@@ -124,6 +124,11 @@ class CostMatrix(Payoff):
     """Actual classes by predicted ones."""
 
 
+def check_payoff(payoff: Payoff | None) -> None:
+    if payoff is not None and not isinstance(payoff, Campaign | ErrorCosts | CostMatrix):
+        raise TenfoldError("Make payoff= with Payoff.campaign, Payoff.errors or Payoff.matrix.")
+
+
 def check_base_rate(rate: float | None) -> None:
     if rate is not None and not 0 < rate < 1:
         raise TenfoldError(f"--base-rate is {rate:g}. Give a share, such as 0.05 for 5%.")

@@ -9,7 +9,6 @@ import numpy as np
 from tenfold.arrays import FloatArray
 from tenfold.decisions import (
     Campaign,
-    CostMatrix,
     ErrorCosts,
     Floors,
     Payoff,
@@ -17,7 +16,7 @@ from tenfold.decisions import (
     Top,
     class_costs,
 )
-from tenfold.decisions.payoff import check_base_rate
+from tenfold.decisions.payoff import check_base_rate, check_payoff
 from tenfold.errors import TenfoldError
 from tenfold.metrics import ThresholdTable
 from tenfold.models.combined import odds_shift
@@ -41,8 +40,7 @@ class Terms:
         floors: Floors,
         base_rate: float | None,
     ) -> Self:
-        if payoff is not None and not isinstance(payoff, Campaign | ErrorCosts | CostMatrix):
-            raise TenfoldError("Make payoff= with Payoff.campaign, Payoff.errors or Payoff.matrix.")
+        check_payoff(payoff)
         check_base_rate(base_rate)
         if cutoff is not None and (floors or np.isnan(cutoff)):
             raise TenfoldError("Give --cutoff a number, and no --min-precision or --min-recall.")

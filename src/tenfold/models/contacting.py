@@ -10,10 +10,10 @@ from typing import Any, Self
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray
-from tenfold.decisions import Campaign, CostMatrix, ErrorCosts, Payoff, Rule, Top
+from tenfold.decisions import Campaign, CostMatrix, Payoff, Rule, Top
 from tenfold.decisions.lots import Choice, Lot, best
 from tenfold.decisions.ordering import Places, places_of
-from tenfold.decisions.payoff import check_base_rate
+from tenfold.decisions.payoff import check_base_rate, check_payoff
 from tenfold.errors import TenfoldError
 from tenfold.models.model import Model
 from tenfold.tables.shelf import Shelf
@@ -22,8 +22,7 @@ from tenfold.tables.shelf import Shelf
 def rule_for(model: Model, payoff: Payoff | None, **limits: Any) -> Rule:
     """The model's rule under new prices, and under options that only two classes can take."""
     task = model.target.task
-    if payoff is not None and not isinstance(payoff, Campaign | ErrorCosts | CostMatrix):
-        raise TenfoldError("Make payoff= with Payoff.campaign, Payoff.errors or Payoff.matrix.")
+    check_payoff(payoff)
     if task == "binary":
         if math.isnan(limits["cutoff"] or 0):
             raise TenfoldError("--cutoff is nan. Give a number, such as 0.2.")
@@ -118,11 +117,11 @@ class Contacts:
         counts: Counter[str] = Counter()
         for marks in self.marks:
             counts.update({name: int(np.count_nonzero(rows)) for name, rows in marks.items()})
-        responses = self._total(lambda lot: lot.probabilities)
-        totals = {"selected": counts["selected"], "expected_responses": responses, **counts}
+        contacts, responses = counts.pop("selected", 0), self._total(lambda lot: lot.probabilities)
+        totals = {"contacts": contacts, "responses": responses, **counts}
         if self._campaign:
-            fixed = self._campaign.fixed_cost if counts["selected"] else 0
-            totals["contact_cost"] = self._total(lambda lot: lot.costs)
+            fixed = self._campaign.fixed_cost if contacts else 0
+            totals["total_contact_cost"] = self._total(lambda lot: lot.costs)
             totals["expected_profit"] = self._total(lambda lot: lot.values) - fixed
         return totals
 

@@ -128,9 +128,10 @@ def _checks(result: Monitoring) -> Listing:
 
 
 def _effect(effect: Effect) -> Listing:
+    contacts, control = count(effect.contacts_with_outcome), count(effect.control_with_outcome)
     figures: dict[str, tuple[Estimate | None, Spelling]] = {
-        f"Rate of the {count(effect.contacted)} contacted": (effect.contacted_rate, percent),
-        f"Rate of the {count(effect.held_back)} held back": (effect.control_rate, percent),
+        f"Rate of the {contacts} contacts": (effect.contacts_rate, percent),
+        f"Rate of the {control} in the control group": (effect.control_rate, percent),
         "Difference, in points": (effect.difference, lambda gap: f"{100 * gap:+z.1f}"),
         "Positives due to the campaign": (effect.extra_positives, "{:+z,.0f}".format),
         "Profit due to the campaign": (effect.profit, money),
@@ -139,7 +140,7 @@ def _effect(effect: Effect) -> Listing:
     return Listing(
         "effect",
         "The campaign's own effect",
-        "Only chance parts the contacted from the control group, so a gap is the contact's doing.",
+        "Only chance parts the contacts from the control group, so a gap is the contact's doing.",
         pl.DataFrame({"figure": label, **asdict(found)} for label, (found, _) in known.items()),
         [Column("Figure", True), Column("Estimate")],
         [Row([Cell(label), estimate_cell(*each)]) for label, each in known.items()],

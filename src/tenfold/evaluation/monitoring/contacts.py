@@ -23,9 +23,9 @@ _SURELY_SOME = 7
 class Effect:
     """The contacted rows beside the control group. Chance alone has parted the two."""
 
-    contacted: int
-    held_back: int
-    contacted_rate: Estimate
+    contacts_with_outcome: int
+    control_with_outcome: int
+    contacts_rate: Estimate
     control_rate: Estimate
     difference: Estimate
     extra_positives: Estimate
@@ -126,8 +126,8 @@ class Contacts:
         rates = [mean_of(self.actual[rows], weights, is_share=True) for rows, weights in groups]
         gap = difference(*rates)
         extra = rescaled(gap, self.people_contacted)
-        contacted, held_back = (int(rows.sum()) for rows, _ in groups)
-        return Effect(contacted, held_back, rates[0], rates[1], gap, extra)
+        contacts, control = (int(rows.sum()) for rows, _ in groups)
+        return Effect(contacts, control, rates[0], rates[1], gap, extra)
 
     def testing_weights(self) -> FloatArray:
         """Nothing for a row whose outcome is unknown, or came about otherwise than forecast.

@@ -15,7 +15,7 @@ from tenfold.models.transforms.rolling import Gather
 
 Status: TypeAlias = Literal["stable", "shifted", "moved on", "selected", "ignored", "alert"]
 
-BLANK, UNSEEN, OTHERS = "(blank)", "(unseen)", "(others)"
+BLANK, UNSEEN, OTHERS = "(blank)", "(unseen)", "(all others)"
 # Of tables of unchanged customers, one in 500 passes this by chance in any of its columns.
 _FALSE_ALARMS = 0.002
 _NOTABLE_PSI = 0.1

@@ -136,15 +136,15 @@ class Outcomes:
     def _level(self, shortfall: float, training_rows: float) -> Check:
         """What happened on average, beside what the model predicted for the same rows."""
         target, weights = self.model.target, self.weights
-        said, happened, label = self.answers[:, -1], self.actual, f"Mean {target.name}"
+        said, happened, figure = self.answers[:, -1], self.actual, f"mean {target.name}"
         if target.task == "multiclass":
-            said, label = self.answers.max(axis=1), "Right, against confidence"
+            said, figure = self.answers.max(axis=1), "rate of right answers"
             happened = (self.answers.argmax(axis=1) == self.actual).astype(float)
         elif target.task == "binary":
-            label = f'Rate of "{target.positive}"'
+            figure = f'rate of "{target.positive}"'
         predicted = float(np.average(said, weights=weights))
         real = mean_of(happened, weights, is_share=bool(target.classes))
-        check = Check("calibration", label, real, Estimate(predicted))
+        check = Check("calibration", f"Calibration ({figure})", real, Estimate(predicted))
         if target.classes:
             variance, scale = predicted * (1 - predicted), min(predicted, 1 - predicted)
         else:

@@ -150,7 +150,7 @@ class Monitoring:
         if found.outcomes is None:
             return None
         return {
-            "rows": self.rows_with_outcome,
+            "rows_with_outcome": self.rows_with_outcome,
             "contacts": found.contacts,
             "has_validated_forecast": found.has_validated_forecast,
             "checks": self.checks,

@@ -79,8 +79,9 @@ def _profit(check: Check, contacts: float, is_validated: bool) -> str:
 def _effect(effect: Effect, target: Target) -> str:
     extra, name = effect.extra_positives, f'"{target.positive}"'
     rates = (
-        f"{percent(effect.contacted_rate.value)} of {effect.contacted:,} contacted are {name}, "
-        f"against {percent(effect.control_rate.value)} of {effect.held_back:,} held back."
+        f"{percent(effect.contacts_rate.value)} of {effect.contacts_with_outcome:,} contacts are "
+        f"{name}, against {percent(effect.control_rate.value)} of the "
+        f"{effect.control_with_outcome:,} in the control group."
     )
     ends = f"(95% interval {extra.low:+z,.0f} to {extra.high:+z,.0f})"
     verdict = f"The campaign itself changed the number of {name} by {extra.value:+z,.0f} {ends}"
