@@ -4,8 +4,39 @@ Names are imported when they are first used, so that `tenfold --help` and `tenfo
 wait for libraries that they have no need of.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from tenfold.late import late_names
+
+__version__ = "0.1.0"
+
+_PACKAGES = ("charts", "metrics", "preparation")
+_HOMES = {
+    "decisions": ["Decision", "Payoff"],
+    "errors": ["TenfoldError"],
+    "evaluation.compare": ["compare"],
+    "evaluation.comparison": ["Comparison"],
+    "evaluation.evaluate": ["evaluate"],
+    "evaluation.monitoring": ["Monitoring", "monitor"],
+    "exploration.cubes": ["Cube", "cube"],
+    "exploration.profiling": ["Profile", "profile"],
+    "exploration.segments": ["Segmentation", "segment"],
+    "learners.catalog": ["Learner"],
+    "metrics": ["Estimate"],
+    "models.file": ["load"],
+    "models.model": ["Model"],
+    "models.scoring": ["score"],
+    "models.sql": ["export"],
+    "notices": ["Notice"],
+    "patterns.cross_selling": ["cross_sell"],
+    "patterns.itemsets": ["itemsets"],
+    "patterns.rules": ["rules"],
+    "patterns.sequences": ["sequences"],
+    "preparation": ["Recipe", "prepare"],
+    "report": ["write_report"],
+    "report.workbook": ["write_workbook"],
+    "tables": ["read"],
+}
 
 if TYPE_CHECKING:
     from tenfold import charts as charts
@@ -41,51 +72,5 @@ if TYPE_CHECKING:
     from tenfold.report import write_report as write_report
     from tenfold.report.workbook import write_workbook as write_workbook
     from tenfold.tables import read as read
-
-_PACKAGES = ("charts", "metrics", "preparation")
-_HOMES = {
-    "Comparison": "evaluation.comparison",
-    "Cube": "exploration.cubes",
-    "Decision": "decisions",
-    "Estimate": "metrics",
-    "Learner": "learners.catalog",
-    "Model": "models.model",
-    "Monitoring": "evaluation.monitoring",
-    "Notice": "notices",
-    "Payoff": "decisions",
-    "Profile": "exploration.profiling",
-    "Recipe": "preparation",
-    "Segmentation": "exploration.segments",
-    "TenfoldError": "errors",
-    "compare": "evaluation.compare",
-    "cross_sell": "patterns.cross_selling",
-    "cube": "exploration.cubes",
-    "evaluate": "evaluation.evaluate",
-    "export": "models.sql",
-    "itemsets": "patterns.itemsets",
-    "load": "models.file",
-    "monitor": "evaluation.monitoring",
-    "prepare": "preparation",
-    "profile": "exploration.profiling",
-    "read": "tables",
-    "rules": "patterns.rules",
-    "score": "models.scoring",
-    "segment": "exploration.segments",
-    "sequences": "patterns.sequences",
-    "write_report": "report",
-    "write_workbook": "report.workbook",
-}
-__all__ = [*_HOMES, *_PACKAGES]
-__version__ = "0.1.0"
-
-
-def __getattr__(name: str) -> Any:
-    if name in _PACKAGES:
-        return import_module(f"tenfold.{name}")
-    if name in _HOMES:
-        return getattr(import_module(f"tenfold.{_HOMES[name]}"), name)
-    raise AttributeError(f"module 'tenfold' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted(__all__)
+else:
+    __all__, __getattr__, __dir__ = late_names(__name__, _HOMES, _PACKAGES)
