@@ -12,6 +12,8 @@ from tenfold.tables.keys import FEW_ROWS, NO_MEASUREMENT, PADDING, first_cells
 
 EVIDENCE_ROWS = 2000
 _FEWEST_VALUES = 5
+# Only a comma or a second point speaks against decimal points. Either has wide forms beyond ASCII.
+_AGAINST_POINTS = r",|\..*\.|[^[:ascii:]]"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,15 @@ class Conventions:
     @cached_property
     def usual_decimal(self) -> str | None:
         return self._agreed(numerals.looks_like_number, numerals.readings_by_mark)
+
+    @cached_property
+    def has_decimal_commas(self) -> bool:
+        return self.decimal == "," or (self._may_prove_commas() and self.usual_decimal == ",")
+
+    def _may_prove_commas(self) -> bool:
+        """One search, which spares most tables a reading of every column under both marks."""
+        texts = [each for each in self.cells.head(EVIDENCE_ROWS) if each.dtype == pl.String]
+        return bool(texts) and pl.concat(texts).str.contains(_AGAINST_POINTS).any()
 
     @cached_property
     def usual_order(self) -> str | None:

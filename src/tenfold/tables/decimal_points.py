@@ -12,11 +12,10 @@ from tenfold.tables.table import Table
 def with_decimal_points(table: Table, styles: Mapping[str, Style]) -> pl.DataFrame:
     """The table's cells. `styles` settles, by a column's name, what the table leaves open."""
     known = {name: style for name, style in styles.items() if style.get("decimal") == ","}
-    conventions, cells = table.store.conventions, table.cells
-    if not known and "," not in (conventions.decimal, conventions.usual_decimal):
-        return cells
+    if not known and not table.store.conventions.has_decimal_commas:
+        return table.cells
     known = {table.find(name, ""): style for name, style in known.items() if table.has(name)}
-    return pl.DataFrame(pointed(table, each, known.get(each.name)) for each in cells)
+    return pl.DataFrame(pointed(table, each, known.get(each.name)) for each in table.cells)
 
 
 def pointed(table: Table, cells: pl.Series, style: Style | None = None) -> pl.Series:
