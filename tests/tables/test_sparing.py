@@ -67,6 +67,12 @@ def test_it_gives_what_the_full_reader_gives(reader, tmp_path, name, between, en
     assert outcome(path, reader) == outcome(path)
 
 
+def test_a_doubled_carriage_return_is_no_cell(reader, tmp_path):
+    (path := tmp_path / "t.csv").write_bytes("\r\r\n".join(changed(r5000="1,r1,a,5,")).encode())
+    assert outcome(path, reader) == outcome(path)
+    assert open_table(path, (), reader).saved("weight")[5000] is None
+
+
 LATE = ["007", "+4915112345678", "A17", "9" * 20, "1e5", "2.6", " 5", " ", "", "NA", "nan", "1e400"]
 
 

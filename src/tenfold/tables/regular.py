@@ -28,6 +28,11 @@ def grid_schema(width: int) -> pl.Schema:
     return pl.Schema({f"column_{position}": pl.String() for position in range(width)})
 
 
+def ends_a_line_with_cr(sample: str) -> bool:
+    """Polars takes a carriage return without a line feed for part of a cell."""
+    return re.search("\r(?!\n)", sample) is not None
+
+
 def start_of_notes(text: Content, separator: str, width: int) -> int:
     """Where short last lines begin, such as "(500 rows affected)"; else the end of the text."""
     lines = text.tail(2**16).split(b"\n")[1:][-_MOST_NOTES:]
@@ -44,7 +49,7 @@ def read_regular(
     above, sample = "".join(top[: first_line - 1]), "".join(top)
     if separator == " " or (text.survey.has_quotes and not quotes.are_orderly(text, separator)):
         raise IrregularError
-    if re.search("\r(?!\n)", sample):
+    if ends_a_line_with_cr(sample):
         if text.holds("\n") or text.survey.has_quotes:
             raise IrregularError
         text = text.derived(block.replace(b"\r", b"\n") for block in text.blocks())

@@ -24,7 +24,7 @@ from tenfold.tables.keys import name_key
 from tenfold.tables.number_columns import program_numbers
 from tenfold.tables.options import ReadOptions
 from tenfold.tables.pieces import renamed
-from tenfold.tables.regular import grid_schema, has_short_rows
+from tenfold.tables.regular import ends_a_line_with_cr, grid_schema, has_short_rows
 from tenfold.tables.saved import Part, Saved
 
 # The first rows are read twice, which a short or very wide file does not make up for.
@@ -83,9 +83,10 @@ def _plain_at_both_ends(
     """The first rows, the separator and the header's line, if nothing is skipped at either end."""
     with text.open() as file:
         lines = [file.readline() for _ in range(EVIDENCE_ROWS + 1)]
-    if sum(map(len, lines)) > _MOST_SHARE_READ_TWICE * text.size():
+    sample = b"".join(lines)
+    if len(sample) > _MOST_SHARE_READ_TWICE * text.size() or ends_a_line_with_cr(sample.decode()):
         return None
-    top = read_delimited(Content(b"".join(lines)), name, options)
+    top = read_delimited(Content(sample), name, options)
     separator, first_line = top.separator or " ", lines[0].decode()
     if top.notices or top.cells.height != EVIDENCE_ROWS or separator not in ",;|\t":
         return None
