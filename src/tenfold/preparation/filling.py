@@ -24,6 +24,7 @@ from tenfold.preparation.step import Step
 from tenfold.preparation.values import Cell, levels, unquoted
 from tenfold.tables import Kind
 from tenfold.tables.composed import Composed
+from tenfold.tables.numerals import LARGEST_EXACT_WHOLE, largest_size
 
 _MOST_CLASSES = 100
 _SUMMARIES = {
@@ -66,6 +67,8 @@ class Fill(Step):
             formulas[name] = Filled(
                 column, self._value(table, column), self._guess(table, column, by, fitting)
             )
+            if not fitting.in_fold:
+                _refuse_rounding(table, formulas[name])
             if self.learns and formulas[name].guess is None and read(table, column).has_nulls():
                 value = formulas[name].value
                 fitting.tell(
@@ -174,3 +177,13 @@ class Fill(Step):
             table, others, places.cast(pl.Float64).to_numpy(), common.height
         )
         return Predicted(training.schema, Discriminant().fit(training), tuple(common["label"]))
+
+
+def _refuse_rounding(table: Composed, filled: Filled) -> None:
+    own = read(table, filled.input)
+    is_long = own.dtype.is_integer() and largest_size(own) > LARGEST_EXACT_WHOLE
+    if is_long and filled.values(table).dtype.is_float():
+        raise TenfoldError(
+            f'"{filled.input.name}" holds whole numbers as long as {largest_size(own)}, which a '
+            'fill with decimals would round. Give a whole "value", or leave it out of "columns".'
+        )

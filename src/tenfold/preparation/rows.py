@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from math import ulp
+from operator import ge, gt, le, lt
 from typing import Any, Literal
 
 import numpy as np
 
 from tenfold.errors import TenfoldError
 from tenfold.models.preparation import as_day
-from tenfold.models.transforms.formulas import Binned, Formula
+from tenfold.models.transforms.formulas import Binned, Formula, read
 from tenfold.models.transforms.rolling import EPOCH
 from tenfold.models.transforms.rows import Complete, Distinct, Filter
 from tenfold.preparation.fitting import Fitting, column_of
 from tenfold.preparation.step import Step
 from tenfold.preparation.values import Cell, lookup_of, unquoted
 from tenfold.tables.composed import Composed
+from tenfold.tables.numerals import LARGEST_EXACT_WHOLE
 
-_BOUNDS = ("min", "above", "max", "below")
+_BOUNDS = {"min": ge, "above": gt, "max": le, "below": lt}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,11 +81,24 @@ class KeepRows(Step):
             column = column_of(table, self.column, "column", "date" if is_date else "number")
             # A day includes all of its hours, so what is after it starts on the next one.
             edge = (bound - EPOCH).days if isinstance(bound, date) else bound
-            if key in ("above", "max"):
-                edge = edge + 1 if is_date else np.nextafter(edge, np.inf)
-            is_lower = key in ("min", "above")
+            is_lower, is_past = key in ("min", "above"), key in ("above", "max")
+            if read(table, column).dtype.is_integer() and (alike := _same_as_floats(edge)):
+                # The edge lets all of these pass, and those that should not are listed.
+                failing = [(each, True) for each in alike if not _BOUNDS[key](each, edge)]
+                yield lookup_of(column, failing, key, other=False, blank=False)
+                is_past = not is_lower
+            if is_past:
+                edge = edge + 1 if is_date else np.nextafter(float(edge), np.inf)
             yield Binned(column, np.array([edge], float), (is_lower, not is_lower), blank=True)
         for key in self._given("values", "without"):
             column, is_fault = column_of(table, self.column, "column"), key == "without"
             pairs = [(cell, is_fault) for cell in getattr(self, key)]
             yield lookup_of(column, pairs, key, other=not is_fault, blank=not is_fault)
+
+
+def _same_as_floats(bound: float) -> list[int]:
+    """The whole numbers of 64 bits that a float cannot tell from a long bound."""
+    if not LARGEST_EXACT_WHOLE <= abs(bound) < 2**63:
+        return []
+    near = range(int(bound) - int(ulp(bound)), int(bound) + int(ulp(bound)) + 1)
+    return [each for each in near if float(each) == float(bound) and -(2**63) <= each < 2**63]

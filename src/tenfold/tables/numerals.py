@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, thousands marks, currency and percent signs."""
 
 import re
+from typing import cast
 
 import polars as pl
 
@@ -16,6 +17,11 @@ _SHAPE = re.compile(
     rf"(?:%|{_CURRENCY})?[-)]?\s?(?:%|{_CURRENCY})?"
 )
 _EITHER_MARK = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
+
+
+def largest_size(whole: pl.Series) -> int:
+    """The greatest distance from 0 among whole numbers."""
+    return max(abs(cast(int, end or 0)) for end in (whole.min(), whole.max()))
 
 
 def looks_like_number(text: str) -> bool:

@@ -175,6 +175,9 @@ class Filled(_OfOne):
         own = filled = read(table, self.input)
         if self.guess is not None and (self.guess_first or own.has_nulls()):
             guess = self.guess.values(table)
+            if own.dtype.is_integer() and not self.guess_first:
+                # Beside floats, the cells that stay would be rounded above 2**53.
+                guess = whole_if(True, guess.cast(pl.Float64).set(own.is_not_null(), None))
             first, second = (guess, own) if self.guess_first else (own, guess)
             both = pl.DataFrame({"first": first, "second": second if second.count() else None})
             filled = both.select(pl.coalesce("first", "second")).to_series().alias("")
@@ -184,10 +187,11 @@ class Filled(_OfOne):
             moment = pl.Series([self.value]).str.to_datetime(time_unit="us")
             return without_midnight(filled.cast(moment.dtype).fill_null(moment[0]))
         if self.input.kind == "number":
-            # A fill that is not whole makes every number of the column a decimal one.
-            stays_whole = filled.dtype.is_integer() and float(self.value).is_integer()
-            if stays_whole:
+            if filled.dtype.is_integer() and not filled.has_nulls():
+                return filled
+            if filled.dtype.is_integer() and float(self.value).is_integer():
                 return filled.cast(pl.Int64).fill_null(int(self.value))
+            # A fill that is not whole makes every number of the column a decimal one.
             return whole_if(own.dtype.is_integer(), filled.cast(pl.Float64).fill_null(self.value))
         return filled.fill_null(self.value)
 

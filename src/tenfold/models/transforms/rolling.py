@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, reduce
+from math import prod
+from operator import mul
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -16,6 +18,7 @@ from tenfold.models.transforms.formulas import Lookup, as_numbers, measured, rea
 from tenfold.models.transforms.run import LEARNED, Run, Transform
 from tenfold.tables.composed import Composed, Origin
 from tenfold.tables.matching import shared_codes
+from tenfold.tables.numerals import LARGEST_EXACT_WHOLE, largest_size
 
 Summary: TypeAlias = Literal[
     "recency", "tenure", "count", "distinct", "sum", "mean", "min", "max", "first", "last"
@@ -152,11 +155,24 @@ class Lines:
             product = product * measured(self.table, column)
         return product
 
-    def _tidy(self, numbers: FloatArray, columns: tuple[Column, ...]) -> pl.Series:
-        are_whole = all(read(self.table, column).dtype.is_integer() for column in columns)
-        # Adding up prices leaves noise in the last digits.
-        tidy = as_numbers(numbers) if are_whole else as_numbers(numbers).round_sig_figs(13)
-        return whole_if(are_whole, tidy)
+    def _tidy(
+        self, found: FloatArray, summary: Summary, rows: IntArray, columns: tuple[Column, ...]
+    ) -> pl.Series:
+        """`found` is this summary of the rows, as floats give it."""
+        factors, numbers = [read(self.table, column) for column in columns], as_numbers(found)
+        if not all(each.dtype.is_integer() for each in factors):
+            # Adding up or multiplying prices leaves noise in the last digits.
+            return numbers if summary != "sum" and len(factors) == 1 else numbers.round_sig_figs(13)
+        reach = len(rows) * prod(largest_size(each.gather(rows)) for each in factors)
+        if not LARGEST_EXACT_WHOLE < reach < 2**127:
+            return whole_if(True, numbers)
+        product = reduce(mul, (each.gather(rows).cast(pl.Int128) for each in factors))
+        lines = pl.DataFrame({"place": self._places[rows], "x": product}).drop_nulls()
+        places, exact = lines.group_by("place").agg(getattr(pl.col("x"), summary)())
+        whole = exact.cast(pl.Int64, strict=False)
+        if whole.has_nulls():
+            return numbers
+        return numbers.cast(pl.Int64, strict=False).scatter(places, whole)
 
     def summarised(self, measure: Measure) -> Origin:
         if measure.summary in ("first", "last"):
@@ -177,11 +193,12 @@ class Lines:
             return pl.Series(np.bincount(owners, minlength=len(self.firsts)))
         numbers = self._product(inputs)
         if summary in ("min", "max"):
-            return self._tidy(self._extreme(numbers, largest=summary == "max"), inputs)
+            found = self._extreme(numbers, largest=summary == "max")
+            return self._tidy(found, summary, self._rows, inputs)
         rows = self._rows[~np.isnan(numbers[self._rows])]
         sums = self._total(rows, numbers[rows])
         if summary == "sum":
-            return self._tidy(sums, inputs)
+            return self._tidy(sums, summary, rows, inputs)
         counts = self._total(rows)
         return as_numbers(sums / np.where(counts > 0, counts, np.nan)).round_sig_figs(13)
 
@@ -207,7 +224,7 @@ class Lines:
             values = (
                 pl.Series(totals > 0).cast(pl.Int64)
                 if items.value == "flag"
-                else self._tidy(totals, items.amount)
+                else self._tidy(totals, "sum", own, items.amount)
             )
             made[str(name)] = self.table.made(values)
         return made
