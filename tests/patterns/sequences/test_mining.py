@@ -165,7 +165,7 @@ def test_the_command(tmp_path, capsys):
     assert "1 rule in 2 histories" in capsys.readouterr().out
     assert pl.read_csv(out).rows() == [("{2}", "{3}", 2, 1, 1, 1)]
     assert main([*words, "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["rules"][0]["antecedent"] == [[2]]
+    assert json.loads(capsys.readouterr().out)["rules"][0]["antecedent"] == [["2"]]
 
 
 def test_every_keyword_is_an_option(capsys):

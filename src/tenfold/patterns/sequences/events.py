@@ -171,12 +171,8 @@ def _usual_column(table: Table, role: str) -> str | None:
 
 
 def _labels(table: Table, name: str) -> pl.Series:
-    """Whole numbers as such, and all else as it was written: 1.10 is not the item 1.1."""
+    """The cells as they were written: 1.10 is not the item 1.1."""
     cells = table.saved(name).alias("")
     if cells.dtype.is_nested():
         raise TenfoldError(f'"{name}" holds lists. Give each item a row of its own.')
-    if cells.dtype != pl.String or table.stored_types:
-        return cells
-    written = cells.str.strip_chars().replace("", None)
-    numbers = written.cast(pl.Int64, strict=False)
-    return numbers if numbers.cast(pl.String).equals(written) else cells
+    return cells
