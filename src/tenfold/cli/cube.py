@@ -9,6 +9,7 @@ import tenfold
 from tenfold.cli import options
 from tenfold.cli.options import option, pairs
 from tenfold.cli.printing import aligned, print_json, print_notices
+from tenfold.cli.threads import limit_polars
 from tenfold.errors import TenfoldError, counted
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ def cube(
     reading: options.Reading = options.Reading(),
     running: options.Running = options.Running(),
 ) -> None:
+    limit_polars(running.jobs)
     output = saving.checked([(source, reading.table or reading.query)])
     result = tenfold.cube(source, **question.keywords(), **reading.keywords())
     frame = result.frame

@@ -8,6 +8,7 @@ from cyclopts import Group, Parameter
 from tenfold.cli import options
 from tenfold.cli.options import option
 from tenfold.cli.printing import print_json, print_notices, wrapped
+from tenfold.cli.threads import limit_polars
 from tenfold.errors import counted
 
 RECIPE = Group("Recipe", sort_key=0)
@@ -49,6 +50,8 @@ def prepare(
     reading: options.Reading = options.Reading(),
     running: options.Running = options.Running(),
 ) -> None:
+    limit_polars(running.jobs)
+
     from tenfold.preparation.changes import all_notices
     from tenfold.preparation.preparing import apply_recipe
     from tenfold.tables import without_password
