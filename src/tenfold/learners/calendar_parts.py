@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from tenfold.learners.training import Training
+from tenfold.metrics.distributions import chi_square_p
 
-# Standard deviations above what chance gives, which chance passes about once in a hundred.
-_SURPRISING = 2.33
+_SURPRISING = 0.01
 
 
 def without_idle_calendar(training: Training) -> Training:
@@ -36,6 +36,4 @@ def _has_effect(training: Training, slot: int) -> bool:
     deviations = targets - targets.mean(axis=0)
     sums = np.array([np.bincount(values, each) for each in deviations.T])
     statistic = outputs * (sums**2 / np.maximum(sizes, 1)).sum() / targets.var(axis=0).sum()
-    # The cube root of χ² over its degrees of freedom is nearly normal.
-    variance = 2 / (9 * freedom)
-    return bool((statistic / freedom) ** (1 / 3) > 1 - variance + _SURPRISING * variance**0.5)
+    return chi_square_p(float(statistic), int(freedom)) < _SURPRISING

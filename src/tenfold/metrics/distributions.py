@@ -1,4 +1,4 @@
-"""Tail areas of the t and binomial distributions, without the cost of importing SciPy."""
+"""Tail areas of the t, χ² and binomial distributions, without the cost of importing SciPy."""
 
 import math
 from itertools import count
@@ -17,6 +17,14 @@ def two_sided_p(statistic: float, degrees: float = math.inf) -> float:
     if degrees > _AS_GOOD_AS_NORMAL:
         return math.erfc(abs(statistic) / math.sqrt(2))
     return _incomplete_beta(degrees / 2, 0.5, degrees / (degrees + statistic * statistic))
+
+
+def chi_square_p(statistic: float, degrees: int) -> float:
+    """The chance of a χ² this large. The cube root of χ² over its degrees is nearly normal."""
+    if degrees < 1 or statistic <= 0:
+        return 1.0
+    variance = 2 / (9 * degrees)
+    return NormalDist(variance - 1, math.sqrt(variance)).cdf(-math.cbrt(statistic / degrees))
 
 
 def critical_value(degrees: float = math.inf) -> float:

@@ -1,13 +1,12 @@
 """The population stability index, and whether chance could explain it."""
 
-import math
 from dataclasses import dataclass, replace
-from statistics import NormalDist
 from typing import Self
 
 import numpy as np
 
 from tenfold.arrays import BoolArray, FloatArray
+from tenfold.metrics.distributions import chi_square_p
 
 _LEAST_SHARE = 1e-4
 
@@ -48,11 +47,7 @@ class Shares:
         expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
         seen = counts > 0
         statistic = 2 * float(counts[seen] @ np.log(counts[seen] / expected[seen]))
-        if degrees < 1 or statistic <= 0:
-            return 1.0
-        # Wilson and Hilferty's normal approximation of χ² spares the import of SciPy.
-        spread = 2 / (9 * degrees)
-        return NormalDist(spread - 1, math.sqrt(spread)).cdf(-math.cbrt(statistic / degrees))
+        return chi_square_p(statistic, degrees)
 
     def pooled(self, chosen: BoolArray, label: str) -> Self:
         """With the chosen bins as one, in the place of the last of them."""
