@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import tenfold
 from tenfold import Payoff
 from tenfold.cli import main
-from tenfold.evaluation.phrases import money, number
+from tenfold.evaluation.phrases import money, number, percent
 
 GIVEN = Payoff.campaign(revenue=10, contact_cost=4, fixed_cost=500, population=20_000)
 STEP = 0.005
@@ -102,9 +102,9 @@ def test_new_prices_give_the_figures_of_a_new_comparison(show, compare, given):
 
 
 def test_a_budget_ends_the_list(show, compare, run_command):
-    result, again = compare(GIVEN), compare(replace(GIVEN, budget=8000))
+    result, again = compare(GIVEN), compare(replace(GIVEN, budget=8003))
     page = show(result)
-    enter(page, budget=8000)
+    enter(page, budget=8003)
     assert text(page, "amount") == money(again.metrics[again.best]["profit"].value)
     enter(page, depth=90)
     assert value(page, "contacts") == again.decision.contacts == 2000
@@ -198,3 +198,9 @@ def test_controls_have_labels_work_by_keyboard_and_name_a_bad_value(show, compar
     page.get_by_label("Cost per contact").fill("-1")
     assert page.inner_text(".status") == "Cost per contact: give a number, 0 or more."
     assert text(page, "amount") == "–"
+
+
+@pytest.mark.parametrize("top", ["10.05%", "10.25%"])
+def test_the_page_rounds_as_python_does(show, compare, top):
+    result = compare(GIVEN, top=top)
+    assert text(show(result), "share") == percent(result.decision.share)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tenfold.arrays import BoolArray, FloatArray
-from tenfold.decisions.budget import affordable, is_affordable
+from tenfold.decisions.budget import affordable, is_affordable, rows_within
 from tenfold.decisions.lots import Choice, Lot, best
 from tenfold.decisions.payoff import Campaign, Payoff
 from tenfold.decisions.prices import Prices
@@ -58,4 +58,12 @@ class Rule:
     def limits(self, crowd: Crowd, population: float) -> Limits:
         """Where the top N and the budget end a list of candidates that stand for `population`."""
         most_people = None if self.top is None else self.top.rows_of(round(population))
-        return find_limits(crowd, most_people, self.budget)
+        return find_limits(crowd, most_people, self._spendable)
+
+    @property
+    def _spendable(self) -> float | None:
+        """The budget, without a remainder that pays for no whole contact."""
+        cost = self.payoff.contact_cost if isinstance(self.payoff, Campaign) else 0
+        if self.budget is None or isinstance(cost, str) or not cost:
+            return self.budget
+        return min(self.budget, rows_within(self.budget, cost) * cost)

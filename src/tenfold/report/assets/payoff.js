@@ -59,7 +59,7 @@ function breakEvenDepth(terms, inputs, { share, cutoff }) {
 
 function affordableDepth({ budget, contact_cost, population }) {
   if (!Number.isFinite(budget) || !contact_cost) return 1;
-  return Math.min(budget / contact_cost / population, 1);
+  return Math.min(Math.floor(budget / contact_cost + SLACK) / population, 1);
 }
 
 /**

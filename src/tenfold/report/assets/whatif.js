@@ -9,7 +9,8 @@ const ERRORS_ONLY = 1;
 // These spell figures as tenfold.evaluation.phrases does.
 function fixed(value, digits) {
   const style = { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative" };
-  return value.toLocaleString("en-US", style);
+  // Given a number, Intl would round its shortest spelling, and half up. Python rounds its exact value.
+  return new Intl.NumberFormat("en-US", { ...style, roundingMode: "halfEven" }).format(value.toFixed(40));
 }
 
 function money(amount) {
