@@ -1,3 +1,4 @@
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -75,3 +76,13 @@ def test_a_wrong_matrix_is_explained(tmp_path, text, message):
     (path := tmp_path / "costs.csv").write_text(text)
     with pytest.raises(TenfoldError, match=message):
         class_costs(Payoff.matrix(path), CREDIT)
+
+
+def test_a_pandas_matrix_may_name_the_actual_classes_in_its_index():
+    frame = pd.DataFrame({"no": [0, 5], "yes": [1, 0]}, index=["no", "yes"])
+    assert Payoff.matrix(frame) == Payoff.matrix({"no": {"yes": 1}, "yes": {"no": 5}})
+
+
+def test_a_price_is_not_an_array():
+    with pytest.raises(TenfoldError, match="the name of a column"):
+        Payoff.campaign(revenue=pd.Series([1, 2]))

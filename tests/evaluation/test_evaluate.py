@@ -170,3 +170,30 @@ def test_published_figures_for_four_classes(data):
 def test_wrong_predictions_are_explained(simulate, options, message):
     with pytest.raises(TenfoldError, match=message):
         tenfold.evaluate(simulate(), target="y", **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ({"metric": "profit"}, "give --revenue"),
+        ({"metric": "cost"}, "give --cost-fp"),
+        ({"metric": "mdl"}, "Only `compare`"),
+        ({"predicted": np.ones(4)}, "names of columns"),
+        ({"predicted": [np.ones(4)]}, "names of columns"),
+        ({"payoff": Payoff.campaign(revenue="1,200")}, "digits and a decimal point"),
+        ({"payoff": Payoff.campaign(revenue="$40")}, "digits and a decimal point"),
+    ],
+)
+def test_a_likely_slip_gets_its_remedy(options, remedy):
+    with pytest.raises(TenfoldError, match=remedy):
+        evaluate([1, 1, 0, 0], [0.9, 0.2, 0.8, 0.1], **options)
+
+
+def test_probabilities_win_a_tie_with_their_own_labels():
+    chances = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    table = pl.DataFrame(chances, schema=list("abc")).with_columns(
+        y=pl.Series(list("abc") * 20), label=np.array(list("abc"))[chances.argmax(axis=1)]
+    )
+    named = {name: name for name in "abc"}
+    result = tenfold.evaluate(table, target="y", predicted="label", probabilities=named)
+    assert result.best == "probabilities"

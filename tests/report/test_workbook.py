@@ -45,3 +45,8 @@ def test_a_regression_has_the_sheets_that_apply(workbook, customers):
 def test_only_a_comparison_has_one(workbook, customers):
     with pytest.raises(tenfold.TenfoldError, match="A DataFrame has no workbook"):
         workbook(customers)
+
+
+def test_error_costs_have_their_curve(workbook, compare):
+    sheet = workbook(compare(tenfold.Payoff.errors(cost_fp=1, cost_fn=1)))["cost"]
+    assert all(0 < cell.value < 1 for cell in column(sheet, "cost"))

@@ -15,6 +15,7 @@ _LAYOUT = "Give one row per actual class, named in the first column, and one col
 
 
 def read_matrix(source: Source | Mapping[object, Mapping[object, float]]) -> CostMatrix:
+    source = _by_index(source) if hasattr(source, "iloc") else source
     source = _as_frame(source) if isinstance(source, Mapping) else source
     table = open_table(source)
     if len(table.columns) == table.height and table.columns[0] == "column_1":
@@ -27,6 +28,12 @@ def read_matrix(source: Source | Mapping[object, Mapping[object, float]]) -> Cos
     costs = np.column_stack([table.numbers(name, "--cost-matrix") for name in predicted])
     _check_costs(table, labels, predicted, costs)
     return CostMatrix(labels, tuple(predicted), tuple(map(tuple, costs.tolist())))
+
+
+def _by_index(frame: Any) -> Any:
+    """A square pandas frame has no room for a column of classes, so its index names them."""
+    is_square = frame.shape == (len(frame), len(frame)) and frame.index.is_unique
+    return frame.to_dict("index") if is_square else frame
 
 
 def _as_frame(costs: Mapping[Any, Mapping[object, float]]) -> pl.DataFrame:
@@ -77,12 +84,12 @@ def costs_in_words(payoff: Payoff | None, target: Target) -> list[str]:
     """One sentence per actual class, so that a transposed matrix is noticed."""
     if isinstance(payoff, ErrorCosts):
         shown = [
-            f'the row\'s "{price}"' if isinstance(price, str) else f"{price:,g}"
+            f'the row\'s "{price}"' if isinstance(price, str) else f"{price:,.12g}"
             for price in (payoff.cost_fp, payoff.cost_fn)
         ]
         cells = [["0", shown[0]], [shown[1], "0"]]
     elif isinstance(payoff, CostMatrix):
-        cells = [[f"{cost:,g}" for cost in row] for row in class_costs(payoff, target)]
+        cells = [[f"{cost:,.12g}" for cost in row] for row in class_costs(payoff, target)]
     else:
         return []
     return [_sentence(target, row, actual) for actual, row in enumerate(cells)]

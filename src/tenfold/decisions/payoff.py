@@ -1,7 +1,7 @@
 """What acting on a row earns or costs."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -96,6 +96,11 @@ class Campaign(Payoff):
             )
 
     @property
+    def budgets_by_row(self) -> bool:
+        """Under a budget, contacts of different costs are not taken in the order of the list."""
+        return self.budget is not None and isinstance(self.contact_cost, str)
+
+    @property
     def prices(self) -> dict[str, Price]:
         revenue = {} if self.revenue is None else {"--revenue": self.revenue}
         return {**revenue, "--contact-cost": self.contact_cost}
@@ -141,5 +146,10 @@ def _check_prices(prices: Mapping[str, Price]) -> None:
 
 
 def _check_amount(option: str, amount: float) -> None:
+    if isinstance(amount, Sized):
+        raise TenfoldError(
+            f"{option} is a {type(amount).__name__}. Give one number, or where it may differ by "
+            "row, the name of a column."
+        )
     if not 0 <= amount < math.inf:
         raise TenfoldError(f"{option} is {amount:g}. Give an amount of 0 or more, without a minus.")

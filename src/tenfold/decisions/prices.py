@@ -1,5 +1,6 @@
 """Any payoff for two classes, as what selecting a row costs and what a positive one brings."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,6 +11,8 @@ from tenfold.decisions.cost_matrix import class_costs
 from tenfold.decisions.payoff import Campaign, ErrorCosts, Payoff, Price
 from tenfold.errors import TenfoldError
 from tenfold.tables import Table, Target
+
+_AMOUNT = re.compile(r"\W*\d[\d\W]*")
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,11 @@ class Prices:
 def _read(table: Table, option: str, price: Price) -> FloatArray:
     if not isinstance(price, str):
         return np.asarray(price, float)
+    if _AMOUNT.fullmatch(price) and not table.has(price):
+        raise TenfoldError(
+            f'{option} is "{price}", which is neither a plain number nor a column of {table.name}. '
+            "Write an amount with digits and a decimal point only, such as 1200.5."
+        )
     return read_amounts(table, price, option)
 
 

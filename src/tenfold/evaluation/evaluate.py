@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 from tenfold.cluster import Cluster, open_pool, thread_count
 from tenfold.decisions import Floors, Payoff
 from tenfold.defaults import SEED
-from tenfold.errors import check_seed
+from tenfold.errors import TenfoldError, check_seed
 from tenfold.evaluation.calls import spelled_call
 from tenfold.evaluation.comparison import Comparison, Judging
 from tenfold.evaluation.given import Given
@@ -66,10 +66,13 @@ def evaluate(
     """
     command = spelled_call(evaluate, locals())
     check_seed(seed)
+    if metric == "mdl":
+        raise TenfoldError('--metric "mdl" counts the bits of a model. Only `compare` has models.')
     if metric is not None:
         find_metric(metric)
     terms = Terms.of(payoff, top, cutoff, Floors(min_precision, min_recall), base_rate)
-    scores, predicted, threads = _listed(scores), _listed(predicted), thread_count(jobs)
+    scores, predicted = _listed(scores, "scores"), _listed(predicted, "predicted")
+    threads = thread_count(jobs)
     request = Request(
         target=target,
         scores=scores,
@@ -122,12 +125,21 @@ def _judged(trial: Trial, dataset: Dataset, given: list[Given], judging: Judging
     decision, kinds = result.decision, {each.name: each.kind for each in given}
     if decision and decision.cutoff_on == "probability" and kinds[result.best] != "probabilities":
         decision = replace(decision, cutoff_on="score")
+    if decision and kinds[result.best] == "labels" and not result.actions[result.best].limited:
+        # Labels leave no cutoff to move, whatever the prices rank the rows by.
+        decision = replace(decision, cutoff_on="score", cutoff_range=None, share_range=None)
     notices = (*result.notices, *_backwards(result))
     return replace(result, decision=decision, notices=notices)
 
 
-def _listed(names: str | Iterable[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
+def _listed(names: str | Iterable[str] | None, keyword: str) -> list[str]:
+    listed = [names] if isinstance(names, str) else [] if names is None else list(names)
+    if not all(isinstance(name, str) for name in listed):
+        raise TenfoldError(
+            f"{keyword}= takes the names of columns, not their values. Add the predictions to the "
+            "table, or give plain arrays to tenfold.metrics."
+        )
+    return listed
 
 
 def _default_metric(dataset: Dataset, terms: Terms, given: list[Given]) -> str:

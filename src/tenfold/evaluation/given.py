@@ -44,11 +44,12 @@ def read_given(
     probabilities: Mapping[object, str],
 ) -> list[Given]:
     given = [_scores(table, target, name, "--score") for name in scores]
+    # Labels come last, since the earlier wins a tie, and they tell the least.
+    if probabilities:
+        given.append(_probabilities(table, target, probabilities))
     for name in predicted:
         read = _labels if target.classes else _scores
         given.append(read(table, target, name, "--predicted"))
-    if probabilities:
-        given.append(_probabilities(table, target, probabilities))
     if not given:
         raise TenfoldError(
             "Name the predictions to evaluate: --score, --predicted or --probability."

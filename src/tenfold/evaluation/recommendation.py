@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
+from tenfold.arrays import FloatArray
 from tenfold.decisions import Campaign, Decision, costs_in_words
 from tenfold.evaluation.comparison import Comparison
 from tenfold.evaluation.phrases import (
@@ -16,6 +18,8 @@ from tenfold.evaluation.phrases import (
     with_interval,
 )
 from tenfold.metrics.estimate import LEVEL
+
+_MOST_DECIMALS = 18
 
 
 def recommend(result: Comparison) -> tuple[str, ...]:
@@ -45,10 +49,9 @@ def _model(result: Comparison) -> Iterator[str]:
     found, baseline = result.metrics[result.best], result.metrics[result.predictions.baseline]
     shown = next(name for name in FAMILIAR[result.task] if name in found)
     of_class = f' for "{result.positive}"' if result.positive else ""
-    yield (
-        f"Its {label(shown)}{of_class} is {with_interval(shown, found[shown])}, against "
-        f"{figure(shown, baseline[shown].value)} for the baseline."
-    )
+    against = f", against {figure(shown, baseline[shown].value)} for the baseline"
+    against *= result.best != result.predictions.baseline
+    yield f"Its {label(shown)}{of_class} is {with_interval(shown, found[shown])}{against}."
     if result.trained and result.best == "blend":
         members = sorted(result.trained.blend.items(), key=lambda member: -member[1])
         yield f"It is {', '.join(f'{weight:.0%} {name}' for name, weight in members)}."
@@ -56,13 +59,14 @@ def _model(result: Comparison) -> Iterator[str]:
 
 def _rivals(result: Comparison) -> Iterator[str]:
     best, names = result.best, list(result.predictions.outputs)
-    unclear = result.differences.filter(
-        (pl.col("a") == best) | (pl.col("b") == best),
-        (pl.col("p_adjusted") > 1 - LEVEL) | pl.col("p_adjusted").is_nan(),
-    )
+    pairs = result.differences.filter((pl.col("a") == best) | (pl.col("b") == best))
+    is_real = pl.col("p_adjusted").fill_nan(1) <= 1 - LEVEL
+    real, unclear = pairs.filter(is_real), pairs.filter(~is_real)
     tied = [name for name in names if name != best and name in {*unclear["a"], *unclear["b"]}]
     by = f"By {label(result.differences['metric'][0])}" if len(result.differences) else ""
-    if result.predictions.baseline in tied:
+    if result.predictions.baseline in real.filter(b=best)["a"]:
+        yield f"{by} it is worse than the baseline, by more than chance."
+    elif result.predictions.baseline in tied:
         yield f"{by} it is not distinguishable from the baseline."
     elif result.trained is None and tied:
         yield f"{by} it is not distinguishable from {_either(tied)}."
@@ -70,7 +74,7 @@ def _rivals(result: Comparison) -> Iterator[str]:
     elif simpler := [name for name in tied if names.index(name) < names.index(best)]:
         are = "is" if len(simpler) == 1 else "are"
         yield f"{by} it is not distinguishable from {_either(simpler)}, which {are} simpler."
-    elif not tied and len(names) > 2:
+    elif real.filter(a=best).height == len(names) - 1 > 1:
         yield "Its lead over every other model is more than chance."
 
 
@@ -98,14 +102,44 @@ def _without_costs(result: Comparison) -> str:
     )
 
 
-def _whom(decision: Decision) -> str:
-    assert decision.cutoff is not None
+def _whom(result: Comparison, decision: Decision) -> str:
+    campaign = result.stakes.terms.campaign
     if decision.share == 1:
         return "everyone"
+    if not result.actions[result.best].limited:
+        return _past_cutoff(result, decision)
+    if campaign and campaign.budgets_by_row:
+        return "those who together are expected to bring the most that the budget allows"
+    order = "" if _gives_labels(result) else "best first, "
+    return f"{_past_cutoff(result, decision)}, {order}until the limit is reached"
+
+
+def _past_cutoff(result: Comparison, decision: Decision) -> str:
+    assert decision.cutoff is not None
+    if _gives_labels(result):
+        return f'everyone whom {result.best} labels "{result.positive}"'
     if decision.cutoff_on == "expected_profit" and decision.cutoff == 0:
         return "everyone who is expected to bring more than they cost"
-    merit = decision.cutoff_on.replace("_", " ")
-    return f"everyone whose {merit} is at least {number(decision.cutoff)}"
+    ranking, cutoff = result.actions[result.best].ranking, number(decision.cutoff)
+    if decision.cutoff_on == "score" and ranking is not None:
+        cutoff = _telling_cutoff(decision.cutoff, ranking)
+    return f"everyone whose {decision.cutoff_on.replace('_', ' ')} is at least {cutoff}"
+
+
+def _gives_labels(result: Comparison) -> bool:
+    return "auc" not in result.metrics[result.best]
+
+
+def _telling_cutoff(cutoff: float, scores: FloatArray) -> str:
+    """With the digits that it takes to select the same rows, as the reader applies it by hand."""
+    below = scores[scores < cutoff].max(initial=-np.inf)
+    least = scores[scores >= cutoff].min(initial=np.inf)
+    spelled = number(cutoff)
+    for decimals in range(len(spelled.partition(".")[2]) + 1, _MOST_DECIMALS):
+        if below < float(spelled.replace(",", "")) <= least:
+            return spelled
+        spelled = f"{cutoff:,.{decimals}f}"
+    return repr(cutoff)
 
 
 def _reach(result: Comparison, decision: Decision) -> str:
@@ -123,27 +157,30 @@ def _how_many(decision: Decision) -> str:
 
 
 def _campaign(result: Comparison, decision: Decision, campaign: Campaign) -> Iterator[str]:
-    profit, everyone, gain = decision.profit, decision.contact_everyone, decision.gain_over_everyone
+    profit = decision.profit
     assert profit
-    assert everyone
-    assert gain
     yield f"Contact {_how_many(decision)}, for an expected profit of {money(profit.value)}."
-    limit = ""
-    if result.actions[result.best].limited:
-        limit = ", best first, until the limit is reached"
-    yield f"Contact {_whom(decision)}{limit}. {_reach(result, decision)}{_leeway(decision)}"
+    yield f"Contact {_whom(result, decision)}. {_reach(result, decision)}{_leeway(decision)}"
     chance = decision.chance_of_loss or 0
     risk = "under 1%" if chance < 0.01 else f"{chance:.0%}"
-    compared = (
-        f" Contacting everyone would {_earn(everyone.value)}, "
-        f"so the model adds {money(gain.value)}."
-        if decision.share != 1
-        else ""
-    )
     yield (
         f"The profit's 95% interval is {money(profit.low)} to {money(profit.high)}, and the chance "
-        f"of a loss is {risk}.{compared} {_credit(campaign)}"
+        f"of a loss is {risk}.{_beside_everyone(result, decision)} {_credit(campaign)}"
     )
+
+
+def _beside_everyone(result: Comparison, decision: Decision) -> str:
+    everyone, gain = decision.contact_everyone, decision.gain_over_everyone
+    assert everyone
+    assert gain
+    if decision.share == 1:
+        return ""
+    opening = f" Contacting everyone would {_earn(everyone.value)}"
+    if gain.value >= 0:
+        return f"{opening}, so the model adds {money(gain.value)}."
+    if result.actions[result.best].limited:
+        return f"{opening}, but the limit rules that out."
+    return f"{opening}, which is {money(-gain.value)} more."
 
 
 def _leeway(decision: Decision) -> str:
@@ -153,7 +190,7 @@ def _leeway(decision: Decision) -> str:
     return (
         f" Cutoffs from {number(low)} to {number(high)}, which select {percent(most)} to "
         f"{percent(fewest)} of the rows, plausibly do as well."
-    ) * (low < high)
+    ) * (low < high and percent(fewest) != percent(most))
 
 
 def _earn(amount: float) -> str:
@@ -189,11 +226,12 @@ def _selection(result: Comparison, decision: Decision) -> Iterator[str]:
         yield f'Select nobody as "{result.positive}"{cost}.'
     else:
         yield f'Select {_how_many(decision)} as "{result.positive}"{cost}.'
-        yield f"Select {_whom(decision)}. {_reach(result, decision)}{_leeway(decision)}"
+        yield f"Select {_whom(result, decision)}. {_reach(result, decision)}{_leeway(decision)}"
     if decision.cost:
+        is_bound = bool(result.stakes.terms.top or result.stakes.terms.floors)
         yield (
             f"The cost's 95% interval is {number(decision.cost.low)} to "
-            f"{number(decision.cost.high)}; the best single answer for every row would cost "
-            f"{number(baseline['cost'].value)}."
+            f"{number(decision.cost.high)}; with no model it would be "
+            f"{number(baseline['cost'].value)}{', within the same limits' * is_bound}."
         )
         yield " ".join(costs_in_words(result.payoff, result.target))

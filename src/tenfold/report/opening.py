@@ -57,7 +57,7 @@ def _facts(result: Comparison) -> Iterator[Fact]:
         yield from _campaign(decision, decision.profit)
     elif decision and decision.cost:
         yield estimate_fact("Expected cost per row", decision.cost, number)
-        yield Fact("With no model", number(baseline["cost"].value), "one answer for all")
+        yield Fact("With no model", number(baseline["cost"].value), "the baseline")
     else:
         found = result.metrics[result.best]
         for metric in (name for name in FAMILIAR[result.task] if name in found):

@@ -22,9 +22,8 @@ def is_per_row(result: Comparison) -> bool:
 
 
 def is_on_curve(result: Comparison) -> bool:
-    """Under a budget, contacts of different costs are not taken in the order of the list."""
     campaign = result.stakes.terms.campaign
-    return not (campaign and campaign.budget is not None and isinstance(campaign.contact_cost, str))
+    return not (campaign and campaign.budgets_by_row)
 
 
 def _curve(result: Comparison, model: str) -> pl.DataFrame:

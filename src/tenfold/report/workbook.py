@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from tenfold.charts import money
 from tenfold.charts.drawing import defined
 from tenfold.charts.standings import estimates_table
 from tenfold.errors import TenfoldError
@@ -58,6 +59,8 @@ def _tables(result: Comparison) -> Iterator[tuple[str, pl.DataFrame]]:
     yield "final_metrics", estimates_table("metric", result.final_metrics or {})
     if result.task == "binary" and result.stakes.terms.campaign:
         yield "profit", result.profit
+    if result.task == "binary" and result.stakes.terms.money == "cost":
+        yield "cost", money.cost(result).table
     for curve in result.curves.available:
         yield curve, getattr(result, curve)
     if result.target.classes:

@@ -88,13 +88,17 @@ class Scorecards:
         able = [model for model, metrics in allowed.items() if metric in metrics]
         if allowed and not able:
             offered = dict.fromkeys(name for metrics in allowed.values() for name in metrics)
+            remedy = _PRICED_BY.get(metric) or f"The choices are {quoted(offered)}."
             raise TenfoldError(
-                f'--metric "{metric}" cannot be measured from these predictions. '
-                f"The choices are {quoted(offered)}."
+                f'--metric "{metric}" cannot be measured from these predictions. {remedy}'
             )
         return able
 
 
+_PRICED_BY = {
+    "profit": "It needs a campaign: give --revenue and --contact-cost.",
+    "cost": "It needs the costs of errors: give --cost-fp and --cost-fn, or --cost-matrix.",
+}
 _MADE: WeakKeyDictionary[Predictions, Scorecards] = WeakKeyDictionary()
 
 
