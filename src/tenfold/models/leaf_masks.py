@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tenfold.arrays import BoolArray, FloatArray, IntArray
+from tenfold.arrays import FloatArray, IntArray
 
 if TYPE_CHECKING:
     from tenfold.models.trees import Trees
@@ -46,15 +46,6 @@ class _Tests:
             return np.fmin(rows[:, self.slot], self.ranges - 1).astype(np.intp)
         # NaN sorts after infinity.
         return self.edges.searchsorted(rows[:, self.slot])
-
-    def go_second(self, trees: "Trees") -> BoolArray:
-        """Nodes by ranges."""
-        if self.edges is None:
-            flags = trees.set_starts[self.nodes, None] + np.arange(self.ranges - 1)
-            sides = ~trees.sets.take(flags, mode="clip")
-        else:
-            sides = self.edges > trees.thresholds[self.nodes, None]
-        return np.column_stack([sides, trees.blank_sides[self.nodes]])
 
 
 @dataclass(frozen=True)
@@ -141,9 +132,21 @@ def _tests(trees: "Trees", inner: IntArray) -> list[_Tests]:
 
 
 def _masks(trees: "Trees", tests: _Tests, under: NDArray[Any], tree_of: IntArray) -> NDArray[Any]:
-    first, second = (under[trees.children[tests.nodes, side], None] for side in (0, 1))
-    passed_by = np.where(tests.go_second(trees)[:, :, None], first, second)
-    testing, firsts = np.unique(tree_of[tests.nodes], return_index=True)
+    """A test closes the leaves under the child that it passes by."""
+    nodes, own = tests.nodes, tree_of[tests.nodes]
+    first, second = (under[trees.children[nodes, side]] for side in (0, 1))
     closed = np.zeros((tests.ranges, len(trees.roots), under.shape[1]), under.dtype)
-    closed[:, testing] = np.bitwise_or.reduceat(passed_by, firsts).transpose(1, 0, 2)
+    if tests.edges is None:
+        flags = trees.set_starts[nodes] + np.arange(tests.ranges - 1)[:, None]
+        passed_by = np.where(trees.sets.take(flags, mode="clip")[:, :, None], second, first)
+        testing, starts = np.unique(own, return_index=True)
+        closed[:-1, testing] = np.bitwise_or.reduceat(passed_by, starts, axis=1)
+    else:
+        # What a test closes beside its threshold stays closed in all the ranges further out.
+        places, above = tests.edges.searchsorted(trees.thresholds[nodes]), closed.copy()
+        np.bitwise_or.at(closed, (places, own), second)
+        np.bitwise_or.at(above, (places + 1, own), first)
+        closed = np.bitwise_or.accumulate(closed[::-1])[::-1] | np.bitwise_or.accumulate(above)
+        closed[-1] = 0
+    np.bitwise_or.at(closed[-1], own, np.where(trees.blank_sides[nodes, None], first, second))
     return ~closed.reshape(tests.ranges, -1)
