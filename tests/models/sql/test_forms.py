@@ -88,6 +88,12 @@ def test_a_value_on_a_threshold_or_one_float_above_it(engine, fitted, prospects)
     engine.agrees(replace(model, form=form), frame)
 
 
+def test_a_forest_is_written_once_for_all_classes(fitted):
+    model = fitted("multiclass", "forest")
+    query = tenfold.export(model, sql="duckdb", table="people")
+    assert 1 < query.count("WHEN ") / np.count_nonzero(model.form.slots >= 0) < 1.5
+
+
 def test_neighbours_are_refused_with_the_reason(fitted):
     with pytest.raises(TenfoldError, match=r"nearest-neighbours .* stored training rows"):
         tenfold.export(fitted("binary", "neighbors"), sql="duckdb", table="people")

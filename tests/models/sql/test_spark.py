@@ -15,6 +15,8 @@ def test_spark_agrees_with_score(spark, awkward, retyped, blend, fitted, prospec
         blend, prospects, payoff=tenfold.Payoff.campaign(revenue=9, contact_cost=1, top=30)
     )
 
+    spark.agrees(fitted("multiclass", "tree"), prospects)
+
     tree = fitted("binary", "tree")
     query = tenfold.export(tree, sql="spark", table="people", top="7%")
     found = spark.run(f"SELECT customer_id FROM ({query}) WHERE selected")["customer_id"]

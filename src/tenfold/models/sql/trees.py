@@ -1,6 +1,7 @@
 """Trees as CASE expressions."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,7 +13,11 @@ from tenfold.models.trees import Trees
 
 # SQL Server nests CASE ten deep, and SQLite's parser little more.
 _MOST_LEVELS = 8
+# Of two classes, a query reads only the second.
+_MOST_REPEATS = 2
 _BEYOND = 1.5 * LARGEST
+
+_Tests: TypeAlias = dict[int, tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -34,25 +39,44 @@ def tree_sums(sql: Writer, trees: Trees, slots: list[str], levels: IntArray) -> 
     }
     width = trees.values.shape[1]
     terms: list[list[str]] = [[] for _ in range(int(trees.outputs.max()) + width)]
-    for column in range(width):
-        branches = _branches(sql, trees, tests, column)
-        for root, output in zip(trees.roots.tolist(), trees.outputs.tolist(), strict=True):
-            terms[output + column].append(str(branches[root]))
+    columns = _tree_by_column if width <= _MOST_REPEATS else _tree_for_all_columns
+    for column, values in enumerate(columns(sql, trees, tests)):
+        for output, value in zip(trees.outputs.tolist(), values, strict=True):
+            terms[output + column].append(value)
     return [sql.total(each) for each in terms]
 
 
-def _branches(
-    sql: Writer, trees: Trees, tests: dict[int, tuple[str, str]], column: int
-) -> dict[int, _Branch]:
-    """Each tree, by its root. The shallower child is nested and the other follows it.
+def _tree_by_column(sql: Writer, trees: Trees, tests: _Tests) -> list[list[str]]:
+    """For each column of the leaves, what each tree adds to it."""
+    return [_cases(sql, trees, tests, list(map(sql.number, each))) for each in trees.values.T]
 
-    A tree then needs 2ⁿ leaves to nest n deep, however long its paths are.
+
+def _tree_for_all_columns(sql: Writer, trees: Trees, tests: _Tests) -> list[list[str]]:
+    """The same with each tree written once: a leaf is a text with its numbers side by side.
+
+    Databases do not agree on arrays, and a forest written once for each class is slow to plan.
+    """
+    numerals = [list(map(repr, node)) for node in trees.values.tolist()]
+    size = 1 + max(len(each) for node in numerals for each in node)
+    texts = [sql.text("".join(each.rjust(size) for each in node)) for node in numerals]
+    leaves, dialect = list(map(sql.name, _cases(sql, trees, tests, texts))), sql.dialect
+    return [
+        [dialect.as_float(f"{dialect.substring}({leaf}, {start + 1}, {size})") for leaf in leaves]
+        for start in range(0, size * trees.values.shape[1], size)
+    ]
+
+
+def _cases(sql: Writer, trees: Trees, tests: _Tests, values: list[str]) -> list[str]:
+    """Each tree, with the nodes' `values` at its leaves.
+
+    The shallower child is nested and the other follows it. A tree then needs 2ⁿ leaves to nest
+    n deep, however long its paths are.
     """
     branches: dict[int, _Branch] = {}
-    children, values = trees.children.tolist(), trees.values[:, column].tolist()
+    children = trees.children.tolist()
     for node in reversed(range(len(values))):
         if node not in tests:
-            branches[node] = _Branch("", sql.number(values[node]))
+            branches[node] = _Branch("", values[node])
             continue
         sides = [branches.pop(child) for child in children[node]]
         side = int(sides[1].levels < sides[0].levels)
@@ -61,7 +85,7 @@ def _branches(
         branch = _Branch(whens, rest.otherwise, max(nested.levels + 1, rest.levels))
         is_large = branch.levels == _MOST_LEVELS or len(whens) > MOST_CHARACTERS
         branches[node] = _Branch("", sql.name(str(branch))) if is_large else branch
-    return branches
+    return [str(branches[root]) for root in trees.roots.tolist()]
 
 
 def _tests(
