@@ -98,3 +98,15 @@ def test_a_baseline_that_wins_is_not_set_against_itself(table):
     words = str(tenfold.compare(table, target="y", learners=["baseline"], payoff=payoff))
     assert "against" not in words
     assert "100% to 100%" not in words
+
+
+def test_selecting_nobody_costs_just_the_misses():
+    counts = [40, 60, 41, 259]
+    table = pl.DataFrame(
+        {"y": np.repeat([1, 1, 0, 0], counts), "close": np.repeat([1, 0, 1, 0], counts), "never": 0}
+    )
+    result = tenfold.evaluate(
+        table, target="y", predicted=["never", "close"], payoff=Payoff.errors()
+    )
+    assert (result.best, result.decision.share) == ("never", 0)
+    assert result.decision.cost.value == pytest.approx(0.25)

@@ -128,3 +128,11 @@ def test_a_notebook_shows_a_compact_summary(awkward):
     assert "logistic</td>" in summary
     assert not re.search("<img|</?script", summary)
     assert len(summary) < 10_000
+
+
+def test_labels_that_win_do_not_hide_the_figures_of_scores(html, customers):
+    result = tenfold.evaluate(
+        customers.with_columns(said="y"), target="y", scores="x", predicted="said"
+    )
+    assert result.best == "said"
+    assert "AUC" in block(html(result), "leaderboard")

@@ -131,3 +131,21 @@ def test_charts_follow_the_window_down_to_a_phone(show, campaign):
     page.set_viewport_size({"width": 360, "height": 700})
     page.wait_for_function("() => document.querySelector('#plot-gain svg').clientWidth < 320")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_description_lengths_are_drawn_without_intervals(show, compare):
+    page = show(compare(metric="mdl"))
+    assert "interval" not in page.inner_text("#block-standings")
+
+
+def test_a_baseline_that_wins_is_in_focus(show, customers):
+    noise = customers.select("y", luck=np.random.default_rng(0).normal(size=customers.height))
+    result = tenfold.compare(noise, target="y", learners=["neighbors:k=3"], metric="mdl", folds=3)
+    assert result.best == "baseline"
+    assert next(iter(legend(show(result), "gain"))) == "baseline"
+
+
+def test_the_whole_tree_fits_a_small_laptop(show, campaign):
+    page = show(campaign)
+    page.set_viewport_size({"width": 900, "height": 700})
+    assert page.locator("#plot-tree").evaluate("plot => plot.scrollWidth <= plot.clientWidth")

@@ -17,7 +17,9 @@ def colors(result: Comparison) -> dict[str, str]:
     """The models that charts show: the best, as many as there are colours, and the baseline."""
     baseline = result.predictions.baseline
     rivals = [name for name in result.metrics if name != baseline]
-    return model_colors([*rivals[: len(PALETTE)], baseline], baseline)
+    shown = model_colors([*rivals[: len(PALETTE)], baseline], baseline)
+    # The first is in focus, and the baseline may be the best.
+    return {result.best: shown[result.best]} | shown
 
 
 def model_lines(

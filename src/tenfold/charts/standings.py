@@ -26,6 +26,8 @@ def leaderboard(result: Comparison, metric: str | None = None) -> Drawing:
     table = estimates_table("model", found)
     x = Axis("value", METRICS[metric].label, AMOUNT, zero=False)
     scale = {"domain": list(palette), "range": list(palette.values())}
+    has_bars = bool(table["low"].is_finite().any())
+    dots = {"mark": {"type": "circle", "size": 90, "opacity": 1}}
     spec = {
         "height": _ROW_HEIGHT * table.height,
         "encoding": {
@@ -34,10 +36,11 @@ def leaderboard(result: Comparison, metric: str | None = None) -> Drawing:
             "color": words("model") | {"scale": scale, "legend": None},
             "tooltip": [words("model", "Model"), x.tooltip],
         },
-        "layer": [interval(width=2.5), {"mark": {"type": "circle", "size": 90, "opacity": 1}}],
+        "layer": [*[interval(width=2.5)] * has_bars, dots],
     }
     better = "higher" if METRICS[metric].higher_is_better else "lower"
-    reading = f"Each dot is a model's figure and each bar its 95% interval: {better} is better."
+    bars = " and each bar its 95% interval" * has_bars
+    reading = f"Each dot is a model's figure{bars}: {better} is better."
     return Drawing("standings", f"Models by {label(metric)}", reading, table, spec)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tenfold.cli.folder import MODEL, REPORT, RESULT, WORKBOOK, OutputFolder
 from tenfold.cli.options import Folder
 from tenfold.cli.printing import aligned, print_paragraphs, wrapped
-from tenfold.errors import TenfoldError
+from tenfold.errors import TenfoldError, counted
 from tenfold.evaluation.comparison import Comparison
 from tenfold.evaluation.phrases import figure
 from tenfold.metrics import METRICS
@@ -31,7 +31,7 @@ def print_comparison(result: Comparison, closing: str) -> None:
 
 
 def _opening(result: Comparison) -> str:
-    columns = f" from {len(result.features):,} columns" if result.trained else ""
+    columns = f" from {counted(len(result.features), 'column')}" if result.trained else ""
     return f"{result.source}: {result.goal}{columns} in {result.rows:,} rows, by {result.split}."
 
 
@@ -43,7 +43,7 @@ def _leaderboard(result: Comparison) -> str:
     # At a cutoff that was set for money, accuracy would only mislead.
     of_choices = result.stakes.terms.money or ("precision" if result.decision else "accuracy")
     wanted = dict.fromkeys([*_SHOWN[result.task], result.metric, of_choices])
-    lead, *others = [name for name in wanted if name in result.metrics[result.best]]
+    lead, *others = [name for name in wanted if name in result.measured]
     lengths = result.description_lengths
     parts = ["Model bits", "Error bits"] if lengths else []
     labels = [METRICS[name].label for name in others]

@@ -118,6 +118,12 @@ class Comparison:
         return self.stakes.seed
 
     @property
+    def measured(self) -> set[str]:
+        """The metrics that some model has. The baseline has them all, and counts only if best."""
+        names = {*self.metrics} - {self.predictions.baseline} | {self.best}
+        return {metric for name in names for metric in self.metrics[name]}
+
+    @property
     def model(self) -> Model:
         """The winner, calibrated, refitted on all rows, and holding its decision."""
         if self.trained is None:

@@ -57,6 +57,9 @@ class Forecast:
         earned = action.amounts[money] - optimism
         decision = replace(decision, leads=self._leads(best, money))
         if money == "cost":
+            if decision.share in (0, 1):
+                # One answer for all costs what it costs, whichever model gave it.
+                earned = stakes.amounts(np.full(len(earned), decision.share))[money]
             return replace(decision, cost=self._means(money, {"": earned})[""])
         everyone = stakes.amounts(np.ones(len(earned)))[money]
         if decision.share == 1:

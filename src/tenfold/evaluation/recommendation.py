@@ -187,8 +187,9 @@ def _leeway(decision: Decision) -> str:
     if not decision.cutoff_range or not decision.share_range:
         return ""
     (low, high), (fewest, most) = decision.cutoff_range, decision.share_range
+    on = " on expected profit" * (decision.cutoff_on == "expected_profit")
     return (
-        f" Cutoffs from {number(low)} to {number(high)}, which select {percent(most)} to "
+        f" Cutoffs{on} from {number(low)} to {number(high)}, which select {percent(most)} to "
         f"{percent(fewest)} of the rows, plausibly do as well."
     ) * (low < high and percent(fewest) != percent(most))
 

@@ -51,7 +51,7 @@ def models_section(result: Comparison) -> Section:
 def leading_metrics(result: Comparison) -> list[str]:
     """The one that chose the winner, then money, then the most familiar."""
     wanted = dict.fromkeys([result.metric, result.stakes.terms.money, *_USUAL[result.task]])
-    return [name for name in wanted if name and name in result.metrics[result.best]][:_MOST_METRICS]
+    return [name for name in wanted if name and name in result.measured][:_MOST_METRICS]
 
 
 def leaderboard(result: Comparison) -> Listing:
