@@ -202,3 +202,11 @@ def test_times_of_day_may_have_twelve_hours():
     times = ["1:00 PM", "12:30:05 pm", "9:05AM"]
     events = pl.DataFrame({"id": 1, "time": times, "item": ["c", "b", "a"]})
     assert tenfold.sequences(events, min_length=3)["sequence"].to_list() == [[["a"], ["b"], ["c"]]]
+
+
+@pytest.mark.parametrize("dtype", [pl.Int8, pl.UInt16])
+def test_times_may_be_of_a_narrow_type(dtype):
+    events = pl.DataFrame({"id": [1, 1], "time": pl.Series([9, 3], dtype=dtype), "item": [1, 2]})
+    assert tenfold.sequences(events, min_count=1, min_length=2)["sequence"].to_list() == [
+        [[2], [1]]
+    ]

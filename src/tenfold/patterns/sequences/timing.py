@@ -99,15 +99,16 @@ def read_times(table: Table, name: str) -> tuple[pl.Series, Clock]:
         ).to_series()
         if whole.null_count() == values.null_count():
             return whole.cast(pl.Int64) // 1000, Clock(None, _TICKS_A_SECOND)
-    if values.dtype.is_integer() and values.is_between(19_00_01_01, 21_00_12_31).all():
+    values = values.cast(pl.Int64) if values.dtype.is_integer() else values
+    if values.dtype == pl.Int64 and values.is_between(19_00_01_01, 21_00_12_31).all():
         # 20240201 is one day after 20240131, not seventy.
         days = values.cast(pl.String).str.to_date("%Y%m%d", strict=False)
         values = days if days.null_count() == values.null_count() else values
     if kind_of(values) == "date":
         day = Fraction(_SECONDS["d"] * _TICKS_A_SECOND) if values.dtype == pl.Date else None
         return values.dt.epoch("us"), Clock(day, _TICKS_A_SECOND)
-    if values.dtype.is_integer():
-        return values.cast(pl.Int64), PLACES
+    if values.dtype == pl.Int64:
+        return values, PLACES
     if not values.dtype.is_float():
         values = _numbers_in_text(table, name)
     # On a decimal scale, 0.3 is exactly 0.2 after 0.1.
