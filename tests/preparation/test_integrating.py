@@ -216,3 +216,10 @@ def test_pages_become_columns(after):
         "page_cart": [1, 1, 0],
         "page_home": [1, 0, 0],
     }
+
+
+def test_a_customer_who_returned_everything_has_spent_nothing(after):
+    lines = {"who": list("aaabbcc"), "x": [0.1, 0.2, -0.3, 1000.1, -1000.0, 1e-7, 2e-7]}
+    found = after(lines, RollUp(id=["who"], amount=["x"], mean=["x"]))
+    assert found["monetary"] == [0, 0.1, 3e-7]
+    assert found["mean_x"] == [0, 0.05, 1.5e-7]

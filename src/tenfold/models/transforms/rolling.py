@@ -25,6 +25,7 @@ Summary: TypeAlias = Literal[
 ]
 
 EPOCH = date(1970, 1, 1)
+_DIGITS = 13
 
 
 @dataclass(frozen=True)
@@ -144,6 +145,17 @@ class Lines:
     def _total(self, rows: IntArray, amounts: FloatArray | None = None) -> FloatArray:
         return np.asarray(np.bincount(self._places[rows], amounts, len(self.firsts)))
 
+    def _net(self, rows: IntArray, amounts: FloatArray) -> FloatArray:
+        """Sums without the noise that is all there is left when everything has been returned."""
+        sums = self._total(rows, amounts)
+        if not (amounts < 0).any():
+            return sums
+        gross = self._total(rows, np.abs(amounts))
+        at = np.flatnonzero((gross > 1e-9) & (gross < 1e12) & (gross > np.abs(sums)))
+        scale = 10 ** (_DIGITS - np.ceil(np.log10(gross[at])))
+        sums[at] = np.round(sums[at] * scale) / scale + 0.0
+        return sums
+
     def _extreme(self, values: FloatArray, *, largest: bool) -> FloatArray:
         found = np.full(len(self.firsts), np.nan)
         (np.fmax if largest else np.fmin).at(found, self._places[self._rows], values[self._rows])
@@ -162,7 +174,8 @@ class Lines:
         factors, numbers = [read(self.table, column) for column in columns], as_numbers(found)
         if not all(each.dtype.is_integer() for each in factors):
             # Adding up or multiplying prices leaves noise in the last digits.
-            return numbers if summary != "sum" and len(factors) == 1 else numbers.round_sig_figs(13)
+            is_a_cell = summary != "sum" and len(factors) == 1
+            return numbers if is_a_cell else numbers.round_sig_figs(_DIGITS)
         reach = len(rows) * prod(largest_size(each.gather(rows)) for each in factors)
         if not LARGEST_EXACT_WHOLE < reach < 2**127:
             return whole_if(True, numbers)
@@ -196,11 +209,11 @@ class Lines:
             found = self._extreme(numbers, largest=summary == "max")
             return self._tidy(found, summary, self._rows, inputs)
         rows = self._rows[~np.isnan(numbers[self._rows])]
-        sums = self._total(rows, numbers[rows])
+        sums = self._net(rows, numbers[rows])
         if summary == "sum":
             return self._tidy(sums, summary, rows, inputs)
         counts = self._total(rows)
-        return as_numbers(sums / np.where(counts > 0, counts, np.nan)).round_sig_figs(13)
+        return as_numbers(sums / np.where(counts > 0, counts, np.nan)).round_sig_figs(_DIGITS)
 
     def _end(self, name: str, *, last: bool) -> Origin:
         """Each customer's earliest or latest value that is not blank."""
@@ -220,7 +233,7 @@ class Lines:
         ends = np.searchsorted(places[rows], np.arange(len(items.lookup.keys)), side="right")
         amounts, made = np.nan_to_num(self._product(items.amount)), {}
         for name, own in zip(items.lookup.outcomes, np.split(rows, ends), strict=False):
-            totals = self._total(own, amounts[own])
+            totals = self._net(own, amounts[own])
             values = (
                 pl.Series(totals > 0).cast(pl.Int64)
                 if items.value == "flag"
