@@ -66,3 +66,36 @@ def test_there_are_no_more_bins_than_asked_for_and_none_is_empty(encode, counts,
     bins = fit_bins(Training(schema, rows, ones, 0, ones, None, 0), 0, most)
     assert 1 <= len(bins.edges) < most
     assert np.bincount(bins.of(rows), minlength=bins.count - 1).all()
+
+
+@pytest.mark.parametrize("shelves", [0, 3])
+@pytest.mark.parametrize("grower", GROWERS[1:], ids=["deep", "forest", "boosting"])
+def test_keeping_fewer_sums_changes_no_tree(grower, shelves, simulate, encode, monkeypatch):
+    training = encode(simulate(900, task="multiclass"))
+    expected = grower.fit(training).predict(training.rows)
+    room = shelves * 3 * int(Binned.of(training).cells.columns["bins"].sum())
+    monkeypatch.setattr("tenfold.learners.growing.grower._MOST_SUMS_KEPT", room)
+    np.testing.assert_array_equal(grower.fit(training).predict(training.rows), expected)
+
+
+@pytest.mark.parametrize(
+    "grower",
+    [
+        Forest(trees=1, min_leaf=1, column_share=1),
+        Boosting(trees=1, leaves=200, learning_rate=1, min_leaf=1, penalty=0, column_share=1),
+    ],
+)
+def test_a_path_may_test_a_hundred_flags(grower, encode):
+    flags = np.tile(np.eye(200)[:, :100], (12, 1))
+    training = encode(pl.DataFrame(flags).with_columns(y=flags.sum(axis=1)), task="regression")
+    found = grower.fit(training).predict(training.rows)[:, 0]
+    np.testing.assert_allclose(found, training.actual, atol=0.01)
+
+
+def test_rows_of_next_to_no_weight_choose_no_test(encode):
+    random = np.random.default_rng(0)
+    x, is_light = random.integers(0, 2, 4000), np.arange(4000) < 2000
+    y = x + is_light * 20 + random.normal(0, 0.1, 4000)
+    frame = pl.DataFrame({"x": x, "light": is_light * 1, "y": y})
+    training = encode(frame.with_columns(weight=np.where(is_light, 1, 2e6)), weight="weight")
+    assert Tree(max_depth=1, prune=0).fit(training).slots[0] == training.schema.first_slots["x"]

@@ -75,3 +75,13 @@ def test_many_rows_and_categories_agree_with_scikit_learn(simulate, encode):
     terms = form.design.terms(numbers.rows)
     expected = Ridge(3.0).fit(terms, numbers.actual).predict(terms)
     np.testing.assert_allclose(form.predict(numbers.rows)[:, 0], expected)
+
+
+@pytest.mark.parametrize("penalty", [None, 1e9])
+@pytest.mark.parametrize("task", ["binary", "multiclass"])
+def test_a_class_without_rows_gets_no_chance(task, penalty, simulate, encode):
+    training = encode(simulate(task=task, signal=0))
+    training = training.take(np.flatnonzero(training.labels > 0))
+    for each in (training, training.without_columns()):
+        chances = Logistic(penalty).fit(each).predict(each.rows)
+        np.testing.assert_allclose(chances.mean(axis=0), each.mean, atol=1e-4)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tenfold.learners.algorithm import Algorithm, setting
 from tenfold.learners.growing.binning import Binned
-from tenfold.learners.growing.parts import DEEPEST, Rules
+from tenfold.learners.growing.parts import Rules
 from tenfold.learners.growing.rounds import Booster
 from tenfold.learners.training import Training
 from tenfold.models.trees import Trees
@@ -43,7 +43,7 @@ class Boosting(Algorithm):
 
     trees: int | None = setting(None, 1, 100_000)
     leaves: int | None = setting(None, 2, 4096, searched=(3, 200))
-    max_depth: int | None = setting(None, 1, DEEPEST)
+    max_depth: int | None = setting(None, 1, 10_000)
     learning_rate: float | None = setting(None, 1e-4, 1.0, searched=(0.02, 0.12))
     min_leaf: int | None = setting(None, 1, 10**9, searched=(2, 100))
     penalty: float = setting(1.5, 0.0, 1e9, searched=(0.1, 50))
@@ -61,7 +61,7 @@ class Boosting(Algorithm):
     def _rules(self, training: Training) -> Rules:
         return Rules(
             leaves=self.leaves or _LEAVES_TRIED[0],
-            max_depth=self.max_depth or DEEPEST,
+            max_depth=self.max_depth or self.leaves or _LEAVES_TRIED[-1],
             min_leaf=self.min_leaf or int(np.clip(len(training) // 25, 1, 10)),
             penalty=float(self.penalty),
             column_share=float(self.column_share),

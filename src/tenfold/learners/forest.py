@@ -6,7 +6,7 @@ import numpy as np
 
 from tenfold.learners.algorithm import Algorithm, setting
 from tenfold.learners.growing.least_squares import Nursery
-from tenfold.learners.growing.parts import DEEPEST, Rules
+from tenfold.learners.growing.parts import Rules
 from tenfold.learners.training import Training
 from tenfold.models.trees import Trees
 
@@ -22,7 +22,7 @@ class Forest(Algorithm):
 
     trees: int = setting(100, 1, 10_000)
     leaves: int = setting(512, 2, 16_384)
-    max_depth: int | None = setting(None, 1, DEEPEST)
+    max_depth: int | None = setting(None, 1, 10_000)
     min_leaf: int | None = setting(None, 1, 10**9, searched=(1, 50))
     column_share: float | None = setting(None, 0.01, 1.0, searched=(0.1, 1))
 
@@ -43,7 +43,7 @@ class Forest(Algorithm):
         usual_share = max(max(1, len(training.levels)) ** -0.5, 0.25 if training.classes else 0.4)
         return Rules(
             self.leaves,
-            self.max_depth or DEEPEST,
+            self.max_depth or self.leaves,
             self.min_leaf or int(np.clip(len(training) // 500, 1, 5)),
             column_share=float(self.column_share or usual_share),
             category_rows=3,

@@ -16,7 +16,7 @@ from tenfold.models.forms import LEAST_PROBABILITY, link_for, logarithm, logit
 from tenfold.models.layers import Layers
 
 _PENALTIES = np.geomspace(1e-6, 1e5, 67)
-_FIRST_PENALTY = 1.0
+_FIRST_PENALTY, _INTERCEPT_PENALTY = 1.0, 1e-6
 # With less than this, a column that separates the classes would get an endless coefficient.
 _LEAST_LOGISTIC_PENALTY = 0.02
 # Newton's first steps are as good on every so many rows, while this many are left.
@@ -35,8 +35,7 @@ class Logistic(Algorithm):
         design = fit_design(training, straight)
         matrix = matrix_of(design, training, np.float32, intercept=True)
         likelihood, width = _likelihood(matrix, training), len(design.slots)
-        ridge = np.diag(np.append(1e-6, np.ones(width)))
-        first = ridge * (self.penalty or _FIRST_PENALTY)
+        first = _ridge(width, self.penalty or _FIRST_PENALTY)
         base = logit(training.mean[1]) if training.classes == 2 else logarithm(training.mean)
         found: FloatArray = np.insert(np.zeros((width, *base.shape)), 0, base, axis=0)
         if (step := len(training) // _ROWS_FOR_A_START) > 3:
@@ -49,9 +48,16 @@ class Logistic(Algorithm):
             if training.classes > 2:
                 # One curvature for all classes asks for too much where they are nearly told apart.
                 penalty *= likelihood.loss(likelihood.sums(found)) / (_entropy(training) or 1)
-            found = maximise(likelihood, ridge * max(penalty, _LEAST_LOGISTIC_PENALTY), found)
+            found = maximise(
+                likelihood, _ridge(width, max(penalty, _LEAST_LOGISTIC_PENALTY)), found
+            )
         found = found.reshape(width + 1, -1)
         return Layers(design, (found[1:],), (found[0],), link_for(training.classes))
+
+
+def _ridge(width: int, penalty: float) -> FloatArray:
+    """The intercept is all but free, however hard the other coefficients are held."""
+    return np.diag(np.append(_INTERCEPT_PENALTY, np.full(width, penalty)))
 
 
 def _likelihood(matrix: Matrix, training: Training) -> Likelihood:

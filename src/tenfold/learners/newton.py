@@ -12,6 +12,7 @@ from tenfold.models.forms import sigmoid
 _MOST_STEPS = 50
 # The loss, in nats over all rows, that a further step would still gain.
 _CLOSE_ENOUGH = 1e-3
+_SHORT_STEP = 1.0
 _MOST_DIRECTIONS, _SLOPE_LEFT = 25, 0.03
 
 
@@ -126,7 +127,8 @@ def maximise(
         slope = likelihood.slope(chances) + penalty @ (coefficients - centre)
         step = likelihood.step(chances, slope, penalty)
         if np.vdot(slope, step) < _CLOSE_ENOUGH:
-            return coefficients - step
+            # Where the loss is flat, as for a class without rows, a step can be far too long.
+            return coefficients - step if np.abs(step).max() < _SHORT_STEP else coefficients
         moved = likelihood.sums(step)
         for length in 0.5 ** np.arange(20):
             trial = penalised(coefficients - length * step, sums - length * moved)

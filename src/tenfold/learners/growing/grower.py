@@ -12,6 +12,9 @@ from tenfold.learners.loops import inner_loop, loop
 
 # A side with less weight than this, in all, is not worth a leaf.
 _LEAST_WEIGHT = 1e-3
+# With many classes and columns, the sums of all waiting nodes would take gigabytes.
+_MOST_SUMS_KEPT = 2**24
+_SPARE_SHELVES = 2
 
 
 class Bench(NamedTuple):
@@ -25,7 +28,7 @@ class Bench(NamedTuple):
     """The rows that are learned from, then the watched ones. A node's rows lie together."""
     spare_rows: Any
     shelves: Any
-    """The sums of the nodes that wait to be split."""
+    """The sums of the nodes that wait to be split, as far as there is room, and two to work on."""
     waiting: Any
     totals: Any
     before: Any
@@ -38,7 +41,8 @@ class Bench(NamedTuple):
     @classmethod
     def of(cls, binned: Binned, outputs: int, rules: Rules, seed: int) -> Self:
         rows, bins = len(binned.cells.spans), int(binned.cells.columns["bins"].sum())
-        shelves = (rules.leaves or rules.max_depth) + 1
+        places = (rules.leaves or rules.max_depth) + 1
+        shelves = min(places, _MOST_SUMS_KEPT // (outputs * bins)) + _SPARE_SHELVES
         return cls(
             pulls=np.zeros((outputs, rows), np.float32),
             weights=np.zeros((outputs, rows), np.float32),
@@ -46,7 +50,7 @@ class Bench(NamedTuple):
             rows=np.arange(rows, dtype=np.uint32),
             spare_rows=np.empty(rows, np.uint32),
             shelves=np.empty((shelves, outputs, bins), np.int64),
-            waiting=np.empty(shelves, np.int32),
+            waiting=np.empty(places, np.int32),
             totals=np.empty(outputs, np.int64),
             before=np.empty((outputs, MOST_BINS), np.int64),
             gains=np.empty(MOST_BINS),
@@ -115,6 +119,13 @@ def _next_in_turn(nodes: Any, waiting: Any, by_gain: bool) -> Any:
     return chosen, free
 
 
+@inner_loop
+def _shelf_of(node: Any, shelves: Any, is_smaller: bool) -> Any:
+    """A node past the kept shelves borrows a spare one, and its sibling the other."""
+    kept = len(shelves) - _SPARE_SHELVES
+    return node.shelf if node.shelf < kept else kept + is_smaller
+
+
 @loop
 def grow(cells: Any, learned: int, rules: Any, bench: Any, nodes: Any) -> Any:
     """Grow a tree on the first `learned` of the bench's rows, and return its count of nodes."""
@@ -125,34 +136,39 @@ def grow(cells: Any, learned: int, rules: Any, bench: Any, nodes: Any) -> Any:
     root.depth = root.shelf = 0
     for shelf in range(len(waiting)):
         waiting[shelf] = -1
-    seen, size, may_split = 0, 1, len(nodes) > 1
+    seen, size, smaller, may_split = 0, 1, -1, len(nodes) > 1
     sum_bins(cells, rows[:learned], bench.amounts, shelves[0], may_split)
     while True:
         for number in range(seen, size):
             node = nodes[number]
+            sums = shelves[_shelf_of(node, shelves, number == smaller)]
             for output in range(len(totals)):
-                totals[output] = total_of(shelves[node.shelf, output], columns[0])
+                totals[output] = total_of(sums[output], columns[0])
             pull, weight = pull_of(totals[0]), weight_of(totals[0])
             node.value = pull / pull_unit / (weight / unit + rules.penalty + 1e-30)
             node.first_child = node.gain = 0
             if may_split and node.stop - node.start >= 2 * rules.min_leaf:
                 limits = _limits(node, weight, rules, unit, chance)
-                find_cut(node, shelves[node.shelf], columns, rules, limits, bench)
+                find_cut(node, sums, columns, rules, limits, bench)
             waiting[node.shelf] = number if node.gain > 0 else -1
         chosen, free = _next_in_turn(nodes, waiting, rules.leaves > 0)
         if chosen < 0 or size + 2 > len(nodes):
             return size
         node, first, second = nodes[chosen], nodes[size], nodes[size + 1]
-        sums, node.first_child, seen, size = shelves[node.shelf], size, size, size + 2
+        node.first_child, seen, size = size, size, size + 2
+        sums = shelves[_shelf_of(node, shelves, False)]
+        if node.shelf >= len(shelves) - _SPARE_SHELVES:
+            sum_bins(cells, rows[node.start : node.stop], bench.amounts, sums, True)
         limits = _limits(node, weight_of(total_of(sums[0], columns[0])), rules, unit, chance)
         mark_sides(node, sums, columns[node.column], limits, bench)
         _hand_down(node, first, second, cells.words, rows, bench.spare_rows, bench.sides)
-        is_first_smaller = 2 * first.stop < node.start + node.stop
-        small, large = (first, second) if is_first_smaller else (second, first)
-        small.shelf, large.shelf = free, node.shelf
+        smaller = seen + (2 * first.stop >= node.start + node.stop)
+        small, first.shelf, second.shelf = nodes[smaller], node.shelf, node.shelf
+        small.shelf = free
+        taken = shelves[_shelf_of(small, shelves, True)]
         may_split = size + 2 <= len(nodes) and first.depth < rules.max_depth
-        sum_bins(cells, rows[small.start : small.stop], bench.amounts, shelves[free], may_split)
+        sum_bins(cells, rows[small.start : small.stop], bench.amounts, taken, may_split)
         for output in range(len(sums)):
-            parent, sibling = sums[output], shelves[free, output]
+            parent, sibling = sums[output], taken[output]
             for place in range(len(parent)):
                 parent[place] -= sibling[place]

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MOST_BINS = 256
-DEEPEST = 64
 COLUMNS_IN_A_WORD = 4
 
 COLUMN = np.dtype(

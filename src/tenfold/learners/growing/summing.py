@@ -43,7 +43,8 @@ def pack(pulls: Any, weights: Any, amounts: Any) -> Any:
         for row in range(pulls.shape[1]):
             upper = np.int32(np.rint(pulls[output, row] * np.float32(pull_unit)))
             lower = np.int32(np.rint(weights[output, row] * np.float32(weight_unit)))
-            amounts[output, row] = (np.int64(upper) << 32) + lower
+            # A pull whose weight was rounded away would seem to gain without end.
+            amounts[output, row] = (np.int64(upper) << 32) + max(lower, np.int32(upper != 0))
     return pull_unit, weight_unit, chance * pull_unit**2 / weight_unit
 
 
