@@ -87,6 +87,28 @@ def test_json_lines(save):
         read(save('{"a": 1}\n{"a": ', "rows.jsonl"))
 
 
+@pytest.mark.parametrize(
+    ("where", "kept"),
+    [
+        ("\"it's\" = 'North'", [0, 1, 2]),
+        ("\"it's\" <> 'north'", [3, 4]),
+        ("\"it's\" IN ('o''hare', 'SOUTH')", [3, 4]),
+        ("lower(\"it's\") = 'north' OR \"it's\" IS NULL", [0, 1, 2, 5]),
+        ("\"it's\" = 'North' AND \"it's\" <> 'north'", [0, 2]),
+        ("\"it's\" LIKE 'No%'", [0]),
+    ],
+)
+def test_where_takes_any_spelling_of_a_value(where, kept):
+    table = {"n": range(6), "it's": ["North", " north", "NORTH", "South", "O'Hare", None]}
+    assert read(pl.DataFrame(table), where=where)["n"].to_list() == kept
+
+
+@pytest.mark.parametrize("dtype", [pl.Int8, pl.UInt32, pl.UInt64])
+def test_where_does_not_wrap_around(dtype):
+    table = pl.DataFrame({"a": [100, 1], "b": [120, 0]}).cast(dtype)
+    assert read(table, where="a - b < 0 AND a * b = 12000").rows() == [(100, 120)]
+
+
 def test_where():
     assert read(FRAME, where="AGE >= 18").rows() == [(30, "South")]
     assert read(FRAME, where="\"home region\" = 'North' AND age IS NULL").height == 1
