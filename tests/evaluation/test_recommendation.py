@@ -1,6 +1,7 @@
 """The answer in words must be as true as the figures."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -110,3 +111,10 @@ def test_selecting_nobody_costs_just_the_misses():
     )
     assert (result.best, result.decision.share) == ("never", 0)
     assert result.decision.cost.value == pytest.approx(0.25)
+
+
+def test_the_parts_of_a_blend_add_up(table):
+    learners = ["logistic", "bayes", "blend"]
+    result = tenfold.compare(table.select("y", "chance"), target="y", learners=learners, folds=3)
+    trained = replace(result.trained, blend={"c": 0.146, "a": 0.517, "b": 0.337})
+    assert "It is 52% a, 34% b, 14% c." in str(replace(result, best="blend", trained=trained))

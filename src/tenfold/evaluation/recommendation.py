@@ -1,6 +1,6 @@
 """A comparison's answer in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import polars as pl
@@ -53,8 +53,16 @@ def _model(result: Comparison) -> Iterator[str]:
     against *= result.best != result.predictions.baseline
     yield f"Its {label(shown)}{of_class} is {with_interval(shown, found[shown])}{against}."
     if result.trained and result.best == "blend":
-        members = sorted(result.trained.blend.items(), key=lambda member: -member[1])
-        yield f"It is {', '.join(f'{weight:.0%} {name}' for name, weight in members)}."
+        yield f"It is {_mix(result.trained.blend)}."
+
+
+def _mix(weights: Mapping[str, float]) -> str:
+    """In whole percent that add up to 100: what is left over goes to the largest remainders."""
+    parts = {name: int(100 * weight) for name, weight in weights.items()}
+    by_remainder = sorted(parts, key=lambda name: parts[name] - 100 * weights[name])
+    for name in by_remainder[: 100 - sum(parts.values())]:
+        parts[name] += 1
+    return ", ".join(f"{parts[name]}% {name}" for name in sorted(parts, key=lambda n: -weights[n]))
 
 
 def _rivals(result: Comparison) -> Iterator[str]:
