@@ -70,6 +70,14 @@ def test_score_takes_one_new_price_and_keeps_the_others(run, tmp_path):
     assert (totals["contacts"], totals["total_contact_cost"]) == (10, 50)
 
 
+@pytest.mark.parametrize(
+    ("limit", "said"), [("--top=1", "holds 1 contact,"), ("--cutoff=1", "Nobody is selected.\n")]
+)
+def test_score_words_a_short_list(run, tmp_path, limit, said):
+    out = run("score", "run/model.tenfold", "new.csv", "--out", tmp_path / "list.csv", limit).out
+    assert said in out
+
+
 def test_evaluate_writes_no_model(run, tmp_path):
     words = [
         "evaluate",

@@ -93,14 +93,16 @@ def score(
 def _totals(totals: Mapping[str, float], positive: str | None) -> Iterator[str]:
     from tenfold.evaluation.phrases import money
 
-    if "contacts" in totals:
+    if totals.get("contacts") == 0:
+        yield "Nobody is selected."
+    elif "contacts" in totals:
         yield (
-            f"{totals['contacts']:,} are selected, of whom about "
+            f"The list holds {counted(int(totals['contacts']), 'contact')}, of whom about "
             f'{totals["responses"]:,.0f} will be "{positive}".'
         )
     if "control" in totals:
-        yield f"Another {totals['control']:,} are held back as a control group."
-    if "expected_profit" in totals:
+        yield f"The control group holds {counted(int(totals['control']), 'row')}."
+    if "expected_profit" in totals and totals["contacts"]:
         yield (
             f"The contacts cost {money(totals['total_contact_cost'])}, and the expected profit "
             f"is {money(totals['expected_profit'])}."

@@ -78,6 +78,11 @@ def test_a_name_with_an_empty_part_is_refused(given):
         dialect_named("duckdb").table(given)
 
 
+def test_another_database_is_not_taken_for_a_typing_error():
+    with pytest.raises(TenfoldError, match=r'dialects are "duckdb", .* and "tsql"'):
+        dialect_named("mysql")
+
+
 def test_tsql_keeps_to_its_limits_and_says_that_it_was_not_run(blend, prospects, case_depth):
     form = Blend(("a", "b"), (blend.form, blend.form), np.array([0.5, 0.5]))
     payoff = Payoff.campaign(revenue="x", contact_cost=1, budget=9, top="5%")

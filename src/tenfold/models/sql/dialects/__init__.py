@@ -1,6 +1,6 @@
 """What differs from one database to the next."""
 
-from tenfold.errors import TenfoldError, suggestion
+from tenfold.errors import TenfoldError, quoted
 from tenfold.models.sql.dialects.dialect import Dialect
 from tenfold.models.sql.dialects.duck import DuckDB
 from tenfold.models.sql.dialects.postgres import Postgres
@@ -16,4 +16,5 @@ def dialect_named(name: str) -> Dialect:
     key = str(name).strip().lower()
     if found := _DIALECTS.get(_OTHER_NAMES.get(key, key)):
         return found
-    raise TenfoldError(f'--sql is "{name}", which is no dialect. {suggestion(key, _DIALECTS)}')
+    # The nearest name would mislead: to "mysql" it is "tsql".
+    raise TenfoldError(f'--sql is "{name}", but the dialects are {quoted(_DIALECTS)}.')
