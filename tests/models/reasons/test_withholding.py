@@ -6,7 +6,8 @@ import pytest
 import tenfold
 from tenfold.models.reasons.withholding import withheld
 
-LEARNERS = ["logistic", "bayes", "network", "neighbors:k=1", "tree", "boosting:trees=4,leaves=12"]
+TREES = ["tree", "boosting:trees=4,leaves=12", "forest:trees=3,leaves=20"]
+LEARNERS = ["logistic", "bayes", "network", "neighbors:k=1", *TREES]
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,7 @@ def expected_leaf(trees, node, row, unknown):
     return expected_leaf(trees, children[int(second)], row, unknown)
 
 
-@pytest.mark.parametrize("learner", LEARNERS[-2:])
+@pytest.mark.parametrize("learner", TREES)
 def test_trees_match_a_plain_recursion(learner, trained):
     trees, rows = replace(trained.forms[learner], link="identity"), trained.cases.rows[:25]
     found = withheld(trees, rows, trained.model.typical)[:-1]
