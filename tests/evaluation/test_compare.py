@@ -269,3 +269,14 @@ def test_the_recorded_call_gives_the_same_decision(simulate, payoff):
     result = tenfold.compare(frame, target="y", learners=["bayes"], folds=3, payoff=payoff)
     again = eval(result.command, {"tenfold": tenfold, "frame": frame})
     assert again.to_dict()["decision"] == result.to_dict()["decision"]
+
+
+@pytest.mark.parametrize("role", ["target", "weight"])
+def test_values_in_place_of_a_column_are_refused(simulate, role):
+    with pytest.raises(TenfoldError, match=f"--{role} takes a column's name"):
+        tenfold.compare(simulate(), **QUICK | {role: np.ones(600)})
+
+
+def test_one_estimator_needs_no_list(simulate):
+    result = tenfold.compare(simulate(), target="y", learners=LogisticRegression(), folds=3)
+    assert result.best == "LogisticRegression"

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from threading import Timer
 
-from cyclopts import App, CycloptsError, MissingArgumentError, Parameter
+from cyclopts import App, CoercionError, CycloptsError, MissingArgumentError, Parameter
 
 from tenfold import __version__
 from tenfold.cli.invocation import TYPED, without_typed_passwords
@@ -77,6 +77,13 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _message(error: TenfoldError | CycloptsError) -> str:
+    if isinstance(error, CoercionError) and error.token and error.target_type in (int, float):
+        example = (
+            "a whole number, such as 5000"
+            if error.target_type is int
+            else "a number, such as 1200.5"
+        )
+        return f'{error.token.keyword} is "{error.token.value}". Give {example}.'
     if not isinstance(error, MissingArgumentError) or error.argument is None:
         return f"{error} See --help." if isinstance(error, CycloptsError) else str(error)
     name, wanted = error.argument.name, error.argument.parameter

@@ -127,6 +127,11 @@ def compare(
         if held_out := open_beside(source, test, test_table, "--test", [target], reading):
             _refuse_other_splits({**splitting, "folds": None if folds == FOLDS else folds})
             held_out = preparing.applied(held_out) if preparing else held_out
+            if held_out.cells.equals(table.cells):
+                raise TenfoldError(
+                    "--test holds the same rows as the table, so every model would be tested on "
+                    "what it has learned. Give other rows, or leave --test out."
+                )
             tested = _test_dataset(held_out, dataset, weight, group)
         cases = Cases.of(sampled(dataset, max_rows, seed), tested, terms, seed, threads)
         limit = row_limit(cases.all, train_rows)

@@ -148,7 +148,8 @@ def _check_wrapping(classes: int, tune: int | None, enrich: str | None, ratio: f
 
 def _learners(wanted: Iterable[Any] | None, classes: int) -> tuple[list[Learner], bool]:
     """The learners to fit, and whether they are to be blended."""
-    given = [wanted] if isinstance(wanted, str) else list(wanted or [BLEND])
+    is_one = isinstance(wanted, str | Learner) or hasattr(wanted, "fit")
+    given = [wanted] if is_one else list(wanted or [BLEND])
     named = [each for each in given if not (isinstance(each, str) and each.lower() == BLEND)]
     learners, blend = [_learner(each) for each in named], len(named) < len(given)
     for learner in learners:

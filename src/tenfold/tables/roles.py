@@ -46,7 +46,7 @@ def make_dataset(
     `reserved` maps columns that must never be features to the reason. A ready `Target` reads a
     second table by the first one's classes. With `screen=False` no features are read.
     """
-    target_name = target if isinstance(target, str) else target.name
+    target_name = target.name if isinstance(target, Target) else target
     roles = find_roles(table, target_name, id=id, weight=weight, group=group, time=time)
     target_name = table.find(target_name, "--target")
     kept = _find_all(table, keep, "--keep")

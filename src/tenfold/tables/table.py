@@ -93,6 +93,11 @@ class Table:
 
     def find(self, name: str, option: str) -> str:
         """The table's spelling of a column's name. `option` says who asks, for the message."""
+        if not isinstance(name, str):
+            raise TenfoldError(
+                f"{option or 'This option'} takes a column's name, not a value of type "
+                f"{type(name).__name__}. Add the values to the table, and name their column."
+            )
         if name in self._exact_names:
             return name
         matches = self._names_by_key.get(name_key(name), [])
