@@ -58,3 +58,10 @@ def test_a_target_far_from_zero_keeps_its_digits(encode):
     x = np.random.default_rng(0).random(500)
     training = encode(pl.DataFrame({"x": x, "y": 1e9 + x}))
     assert np.abs(Boosting().fit(training).predict(training.rows)[:, 0] - 1e9 - x).max() < 0.1
+
+
+def test_the_largest_amounts_of_a_long_tail_stay_apart(encode):
+    x = np.exp(np.random.default_rng(0).normal(size=8000))
+    training = encode(pl.DataFrame({"x": x, "y": 3 * x}))
+    answers = Boosting().fit(training).predict(training.rows)[:, 0]
+    assert len(np.unique(answers[np.argsort(x)[-30:]])) > 1

@@ -63,7 +63,7 @@ def test_there_are_no_more_bins_than_asked_for_and_none_is_empty(encode, counts,
     schema = encode(pl.DataFrame({"x": [0.5, 1.5, 2.5, 4.0], "y": [0.1, 0.7, 0.2, 0.9]})).schema
     rows = np.repeat(np.arange(len(counts)), np.array(counts) ** 2 // 40 + 1)[:, None] * 1.0
     ones = np.ones(len(rows))
-    bins = fit_bins(Training(schema, rows, ones, 0, ones, None, 0), 0, most)
+    bins = fit_bins(Training(schema, rows, ones, 0, ones, None, 0), 0, most, by_width=0.2)
     assert 1 <= len(bins.edges) < most
     assert np.bincount(bins.of(rows), minlength=bins.count - 1).all()
 

@@ -134,6 +134,11 @@ def check_payoff(payoff: Payoff | None) -> None:
         raise TenfoldError("Make payoff= with Payoff.campaign, Payoff.errors or Payoff.matrix.")
 
 
+def check_probability_cutoff(cutoff: float | None) -> None:
+    if cutoff is not None and not 0 <= cutoff <= 1:
+        raise TenfoldError(f"--cutoff is {cutoff:g}. Give a probability, such as 0.2 for 20%.")
+
+
 def check_base_rate(rate: float | None) -> None:
     if rate is not None and not 0 < rate < 1:
         raise TenfoldError(f"--base-rate is {rate:g}. Give a share, such as 0.05 for 5%.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from tenfold.cluster import Cluster, open_pool, thread_count
 from tenfold.decisions import Floors, Payoff
+from tenfold.decisions.payoff import check_probability_cutoff
 from tenfold.defaults import BOOTSTRAP_RULE, ENRICH_RATIO, FOLDS, SEED
 from tenfold.errors import TenfoldError, check_seed
 from tenfold.evaluation.calls import spelled_call
@@ -85,6 +86,7 @@ def compare(
     """
     command = spelled_call(compare, locals())
     check_seed(seed)
+    check_probability_cutoff(cutoff)
     threads = thread_count(jobs)
     terms = Terms.of(payoff, top, cutoff, Floors(min_precision, min_recall), base_rate)
     judging = Judging(metric, significance, target_class, confidence, bootstrap_rule)

@@ -103,22 +103,28 @@ def _flags(training: Training) -> list[tuple[int, int]]:
     ]
 
 
-def fit_bins(training: Training, slot: int, most: int) -> Bins:
-    """Bins of about equal depth, with each edge midway between two values."""
+def fit_bins(training: Training, slot: int, most: int, *, by_width: float = 0.0) -> Bins:
+    """Bins of about equal depth, with each edge midway between two values.
+
+    The share `by_width` of the edges is spread evenly over the range, which divides a long tail.
+    """
     if levels := int(training.levels[slot]):
         return Bins(slot, np.empty(0), levels)
     sample = training.sorted_sample(slot)
     changes = np.flatnonzero(sample[1:] > sample[:-1]) + 1
     if len(changes) >= most:
-        changes = changes[_even_cuts(np.diff(changes, prepend=0, append=len(sample)), most)]
+        counts = np.diff(changes, prepend=0, append=len(sample))
+        reach = sample[np.append(changes, -1)] / 2 - sample[0] / 2
+        changes = changes[_even_cuts(counts, reach / (reach[-1] or 1), most, by_width)]
     return Bins(slot, sample[changes - 1] / 2 + sample[changes] / 2, 0)
 
 
-def _even_cuts(counts: IntArray, most: int) -> IntArray:
+def _even_cuts(counts: IntArray, reach: FloatArray, most: int, by_width: float) -> IntArray:
     """The values that end a bin. One that would fill two, such as a zero, has its own."""
     is_crowded = counts * most > 2 * counts.sum()
     room = most - 2 * is_crowded.sum()
-    passed = np.where(is_crowded, 0, counts).cumsum()
+    rows = np.where(is_crowded, 0, counts).cumsum()
+    passed = (1 - by_width) * rows + by_width * rows[-1] * reach
     is_cut = is_crowded[:-1] | is_crowded[1:]
     is_cut[np.searchsorted(passed[:-2], passed[-1] * np.arange(1, room) / room)] = True
     return np.flatnonzero(is_cut)

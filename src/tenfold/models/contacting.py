@@ -13,7 +13,7 @@ from tenfold.arrays import BoolArray, FloatArray
 from tenfold.decisions import Campaign, CostMatrix, Payoff, Rule, Top
 from tenfold.decisions.lots import Choice, Lot, best
 from tenfold.decisions.ordering import Places, places_of
-from tenfold.decisions.payoff import check_base_rate, check_payoff
+from tenfold.decisions.payoff import check_base_rate, check_payoff, check_probability_cutoff
 from tenfold.errors import TenfoldError
 from tenfold.models.model import Model
 from tenfold.tables.shelf import Shelf
@@ -24,8 +24,7 @@ def rule_for(model: Model, payoff: Payoff | None, **limits: Any) -> Rule:
     task = model.target.task
     check_payoff(payoff)
     if task == "binary":
-        if math.isnan(limits["cutoff"] or 0):
-            raise TenfoldError("--cutoff is nan. Give a number, such as 0.2.")
+        check_probability_cutoff(limits["cutoff"])
         model.spender_for(payoff)
         check_base_rate(limits["base_rate"])
         top = Top.of(limits["top"])

@@ -16,6 +16,8 @@ from tenfold.models.trees import Trees
 _FEWEST_BINS = 31
 # Each split searches every bin. That counts for little beside a pass over this many rows a bin.
 _BINS_SEARCHED, _ROWS_PER_BIN = 4000, 100
+# The few largest amounts would otherwise share a bin, though they differ most.
+_BY_WIDTH = 0.2
 # Listing the unusual cells of a row costs about as much as summing this many columns.
 _SELDOM, _WORTH_LISTING, _ROWS_FOR_THE_USUAL = 0.2, 16, 1000
 
@@ -43,7 +45,7 @@ class Binned:
                 found[slot], bin_of_code[slot] = bins.take(training.codes(slot)), bins[:-1]
                 column["bins"], column["is_category"] = len(common) + 1, True
             else:
-                own = fit_bins(training, slot, most).edges
+                own = fit_bins(training, slot, most, by_width=_BY_WIDTH).edges
                 edges[slot, : len(own)], column["bins"] = own, len(own) + 2
                 _find_bins(values, edges[slot], len(own), found[slot])
         return cls(_packed(columns, found), edges, bin_of_code)
