@@ -16,7 +16,7 @@ from tenfold.models.trees import Trees
 _FEWEST_BINS = 31
 # Each split searches every bin. That counts for little beside a pass over this many rows a bin.
 _BINS_SEARCHED, _ROWS_PER_BIN = 4000, 100
-# The few largest amounts would otherwise share a bin, though they differ most.
+# Where a number is predicted, the few largest amounts differ too much to share a bin.
 _BY_WIDTH = 0.2
 # Listing the unusual cells of a row costs about as much as summing this many columns.
 _SELDOM, _WORTH_LISTING, _ROWS_FOR_THE_USUAL = 0.2, 16, 1000
@@ -32,6 +32,7 @@ class Binned:
     @classmethod
     def of(cls, training: Training) -> Self:
         levels, most = training.levels, _most_bins(training)
+        by_width = 0.0 if training.classes else _BY_WIDTH
         # Columns of one bin fill the last word.
         columns = np.zeros(_whole_words(len(levels) or 1) * COLUMNS_IN_A_WORD, COLUMN)
         found = np.zeros((len(columns), len(training)), np.uint8)
@@ -45,7 +46,7 @@ class Binned:
                 found[slot], bin_of_code[slot] = bins.take(training.codes(slot)), bins[:-1]
                 column["bins"], column["is_category"] = len(common) + 1, True
             else:
-                own = fit_bins(training, slot, most, by_width=_BY_WIDTH).edges
+                own = fit_bins(training, slot, most, by_width=by_width).edges
                 edges[slot, : len(own)], column["bins"] = own, len(own) + 2
                 _find_bins(values, edges[slot], len(own), found[slot])
         return cls(_packed(columns, found), edges, bin_of_code)
