@@ -111,7 +111,6 @@ def test_evaluate_writes_no_model(run, tmp_path):
         ("compare old.csv --target y --revenue 5 --contact-cost gappy", "is blank in row"),
         ("compare old.csv --target y --folds many", '--folds is "many". Give a whole number'),
         ("compare old.csv --target y --revenue 5 --population 50,000", "Give a number, such as"),
-        ("compare old.csv --target y --test old.csv", "the same rows as the table"),
         ("compare old.csv --target y --cutoff 20", "Give a probability, such as 0.2"),
         ("compare old.csv --target y --type x", "COLUMN=number"),
         ("compare old.csv --target y --colour red", "--colour"),

@@ -280,3 +280,9 @@ def test_values_in_place_of_a_column_are_refused(simulate, role):
 def test_one_estimator_needs_no_list(simulate):
     result = tenfold.compare(simulate(), target="y", learners=LogisticRegression(), folds=3)
     assert result.best == "LogisticRegression"
+
+
+def test_testing_on_the_training_rows_is_pointed_out(simulate):
+    same, other = (tenfold.compare(simulate(), test=simulate(seed=s), **QUICK) for s in (0, 1))
+    assert "tested_on_training_rows" in codes(same)
+    assert "tested_on_training_rows" not in codes(other)

@@ -135,7 +135,8 @@ def check_payoff(payoff: Payoff | None) -> None:
 
 
 def check_probability_cutoff(cutoff: float | None) -> None:
-    if cutoff is not None and not 0 <= cutoff <= 1:
+    """An infinite one selects everybody or nobody."""
+    if cutoff is not None and not (0 <= cutoff <= 1 or math.isinf(cutoff)):
         raise TenfoldError(f"--cutoff is {cutoff:g}. Give a probability, such as 0.2 for 20%.")
 
 

@@ -19,6 +19,7 @@ from tenfold.evaluation.trainer import Trainer
 from tenfold.learners.catalog import Lineup
 from tenfold.learners.enrichment import Sampling
 from tenfold.learners.sampling import row_limit
+from tenfold.notices import Notice
 from tenfold.tables import (
     Dataset,
     ReadOptions,
@@ -31,6 +32,12 @@ from tenfold.tables import (
 
 if TYPE_CHECKING:
     from tenfold.preparation.recipe import RecipeLike
+
+_TESTED_ON_TRAINING = Notice(
+    "tested_on_training_rows",
+    "--test holds the same rows as the table, so the figures reward learning them by heart and "
+    "forecast nothing. For an honest test, give other rows or leave --test out.",
+)
 
 
 def compare(
@@ -130,10 +137,7 @@ def compare(
             _refuse_other_splits({**splitting, "folds": None if folds == FOLDS else folds})
             held_out = preparing.applied(held_out) if preparing else held_out
             if held_out.cells.equals(table.cells):
-                raise TenfoldError(
-                    "--test holds the same rows as the table, so every model would be tested on "
-                    "what it has learned. Give other rows, or leave --test out."
-                )
+                dataset = replace(dataset, notices=(*dataset.notices, _TESTED_ON_TRAINING))
             tested = _test_dataset(held_out, dataset, weight, group)
         cases = Cases.of(sampled(dataset, max_rows, seed), tested, terms, seed, threads)
         limit = row_limit(cases.all, train_rows)
