@@ -1,6 +1,6 @@
 """`tenfold compare`."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -89,7 +89,7 @@ def compare(
     with progress_bar("Cross-validating") as progress:
         result = tenfold.compare(
             source,
-            **{name: value for group in groups for name, value in asdict(group).items()},
+            **options.keywords(*groups),
             **reading.keywords(),
             payoff=money.payoff(),
             base_rate=money.base_rate,

@@ -1,6 +1,6 @@
 """`tenfold evaluate`."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -47,7 +47,7 @@ def evaluate(
 
     out = comparison_folder(folder, [source, money.cost_matrix], with_model=False)
     groups = (roles, given, limits, floors, judging, clustering)
-    keywords = {name: value for group in groups for name, value in asdict(group).items()}
+    keywords = options.keywords(*groups)
     # A class such as ">=50K" holds an equals sign more often than a column does.
     keywords["probabilities"] = options.pairs(
         given.probabilities, "--probability", "CLASS=COLUMN", last=True

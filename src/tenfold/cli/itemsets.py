@@ -8,8 +8,8 @@ from cyclopts import Parameter
 import tenfold
 from tenfold.cli import options
 from tenfold.cli.basket_options import Focus, Layout
-from tenfold.cli.options import option
-from tenfold.cli.pattern_options import PATTERNS, MaxResults, Wanted, keywords
+from tenfold.cli.options import keywords, option
+from tenfold.cli.pattern_options import PATTERNS, MaxResults, Wanted
 from tenfold.cli.pattern_output import PatternOutput
 from tenfold.defaults import MOST_ITEMSETS
 from tenfold.errors import counted

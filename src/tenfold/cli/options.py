@@ -156,3 +156,7 @@ OutFolder: TypeAlias = Annotated[
 class Folder:
     out: OutFolder = None
     workbook: Annotated[bool, option(None, "Also write every table to tables.xlsx.")] = False
+
+
+def keywords(*groups: Any) -> dict[str, Any]:
+    return {name: value for group in groups for name, value in asdict(group).items()}

@@ -1,7 +1,7 @@
 """The options that `itemsets`, `rules` and `sequences` share."""
 
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from cyclopts import Group, Parameter
 
@@ -41,7 +41,3 @@ class Wanted:
         if not has_support and frame.height == (self.top or TOP_PATTERNS):
             return f"The top {found} --top or --min-support gives more."
         return found
-
-
-def keywords(*groups: Any) -> dict[str, Any]:
-    return {name: value for group in groups for name, value in asdict(group).items()}

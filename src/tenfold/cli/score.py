@@ -67,7 +67,7 @@ def score(
         scored = apply_model(
             loaded,
             source,
-            **{name: value for group in groups for name, value in asdict(group).items()},
+            **options.keywords(*groups),
             **redirecting.keywords(),
             **reading.keywords(),
             **money.keywords(loaded.rule, limits),

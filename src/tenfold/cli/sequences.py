@@ -7,8 +7,8 @@ from cyclopts import Parameter
 
 import tenfold
 from tenfold.cli import options
-from tenfold.cli.options import option
-from tenfold.cli.pattern_options import EVENTS, PATTERNS, RULES, TIME, MaxResults, Wanted, keywords
+from tenfold.cli.options import keywords, option
+from tenfold.cli.pattern_options import EVENTS, PATTERNS, RULES, TIME, MaxResults, Wanted
 from tenfold.cli.pattern_output import PatternOutput
 from tenfold.defaults import MOST_SEQUENCES
 from tenfold.errors import counted

@@ -1,9 +1,9 @@
 """Recipes: steps that integrate, clean, transform and reduce a table, and are fitted into data."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from tenfold.preparation.catalog import STEPS, class_name
+from tenfold.late import late_names
+from tenfold.preparation.catalog import WORDS_BY_MODULE, class_name
 
 if TYPE_CHECKING:
     from tenfold.preparation.changes import Change as Change
@@ -39,21 +39,7 @@ if TYPE_CHECKING:
     from tenfold.preparation.scaling import Scale as Scale
     from tenfold.preparation.smoothing import Smooth as Smooth
 
-_HOMES = {class_name(word): module for word, module in STEPS.items()}
-_HOMES |= {
-    "Change": "changes",
-    "FittedRecipe": "recipe",
-    "Recipe": "recipe",
-    "prepare": "preparing",
-}
-__all__ = [*_HOMES]
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return sorted(__all__)
+_HOMES = {module: list(map(class_name, words)) for module, words in WORDS_BY_MODULE.items()}
+_HOMES |= {"changes": ["Change"], "recipe": ["FittedRecipe", "Recipe"], "preparing": ["prepare"]}
+if not TYPE_CHECKING:
+    __all__, __getattr__, __dir__ = late_names(__name__, _HOMES)

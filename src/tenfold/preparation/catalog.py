@@ -4,7 +4,7 @@ from importlib import import_module
 
 from tenfold.preparation.step import Step
 
-_WORDS_BY_MODULE = {
+WORDS_BY_MODULE = {
     "joining": ("join", "stack"),
     "columns": (
         *("rename", "keep_columns", "drop_columns"),
@@ -20,7 +20,7 @@ _WORDS_BY_MODULE = {
     "reducing": ("select", "pca"),
     "sampling": ("representatives", "sample"),
 }
-STEPS = {word: module for module, words in _WORDS_BY_MODULE.items() for word in words}
+STEPS = {word: module for module, words in WORDS_BY_MODULE.items() for word in words}
 
 
 def class_name(word: str) -> str:

@@ -3,8 +3,9 @@
 Names are imported when they are first used, and reading a plain file does not load NumPy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from tenfold.late import late_names
 
 if TYPE_CHECKING:
     from tenfold.tables.batches import Batches as Batches
@@ -32,33 +33,18 @@ if TYPE_CHECKING:
     from tenfold.tables.writing import write_table as write_table
 
 _HOMES = {
-    "Batches": "batches",
-    "Dataset": "dataset",
-    "Kind": "options",
-    "Output": "outputs",
-    "ReadOptions": "options",
-    "SetAside": "dataset",
-    "Source": "sources",
-    "Table": "table",
-    "Target": "dataset",
-    "Task": "dataset",
-    "category_keys": "keys",
-    "check_output": "writing",
-    "class_positions": "targets",
-    "kind_of": "columns",
-    "make_dataset": "roles",
-    "open_batches": "batches",
-    "open_beside": "sources",
-    "open_table": "sources",
-    "read": "sources",
-    "read_target": "targets",
-    "whole_file": "writing",
-    "without_password": "databases.address",
-    "write_table": "writing",
+    "batches": ["Batches", "open_batches"],
+    "columns": ["kind_of"],
+    "databases.address": ["without_password"],
+    "dataset": ["Dataset", "SetAside", "Target", "Task"],
+    "keys": ["category_keys"],
+    "options": ["Kind", "ReadOptions"],
+    "outputs": ["Output"],
+    "roles": ["make_dataset"],
+    "sources": ["Source", "open_beside", "open_table", "read"],
+    "table": ["Table"],
+    "targets": ["class_positions", "read_target"],
+    "writing": ["check_output", "whole_file", "write_table"],
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+if not TYPE_CHECKING:
+    __all__, __getattr__, __dir__ = late_names(__name__, _HOMES)

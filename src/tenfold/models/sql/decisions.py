@@ -126,9 +126,7 @@ def _amount(scope: Scope, price: Price, option: str) -> str:
 
 def spends_by_row(rule: Rule) -> bool:
     """Whether a budget is spent on contacts whose cost is a column."""
-    payoff = rule.payoff
-    is_by_row = isinstance(payoff, Campaign) and isinstance(payoff.contact_cost, str)
-    return is_by_row and rule.budget is not None
+    return isinstance(rule.payoff, Campaign) and rule.payoff.budgets_by_row
 
 
 def _is_paid_for(sql: Writer, rule: Rule, pays: str, expected: str, cost: str) -> str:
